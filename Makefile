@@ -88,10 +88,10 @@ score: setup
 NEWS ?= $(DATA)/corpus/allsides_news.jsonl.zst
 
 bench: setup
-	$(BIN)/python tools/bench_index.py $(NEWS)
-	$(BIN)/python tools/bench_pipeline.py $(NEWS)
-	$(BIN)/python tools/bench_run.py $(NEWS)
-	$(BIN)/python tools/bench_catalogue.py $(NEWS)
+	$(BIN)/python tools/bench/bench_index.py $(NEWS)
+	$(BIN)/python tools/bench/bench_pipeline.py $(NEWS)
+	$(BIN)/python tools/bench/bench_run.py $(NEWS)
+	$(BIN)/python tools/bench/bench_catalogue.py $(NEWS)
 
 # make bundle [INDEX=folder] [MODEL=folder] [LUCENE=1] [LM=1] [FORCE=1]
 BUNDLE ?= dist/corefine-bundle.tar

@@ -6,10 +6,10 @@ import pyarrow.parquet as pq
 
 from corefine.catalogue.build import write_catalogue
 from corefine.evaluate.hard_cases import HardCase
-from corefine.read.document import Document
+from corefine.read.items import Document
 from corefine.results import Entity, Mention
-from corefine.run.rows import Findings, make_tables
-from corefine.run.tables import RESULTS_FORMAT, SCHEMAS, part_path
+from corefine.tables.folder import RESULTS_FORMAT, SCHEMAS, part_path
+from corefine.tables.rows import Findings, make_tables
 
 _LABEL = re.compile(r"\|(\w+)\]")
 CLASSES = {"p": "person", "o": "organisation", "l": "place", "d": "date", "t": "object", "u": "unknown"}

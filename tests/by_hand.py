@@ -10,8 +10,8 @@ from corefine.link.links import Link, Linked
 from corefine.mentions.agreement import describe, share_between_names
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import PRONOUNS
-from corefine.mentions.syntax import Syntax
 from corefine.parse.parsed import ParsedText
+from corefine.parse.syntax import Syntax
 from corefine.train.alignment import place_clusters
 
 LEXICON = load_lexicon()

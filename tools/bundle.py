@@ -12,11 +12,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from corefine.errors import CorefineError
-from corefine.index.layout import INDEX_FORMAT
 from corefine.index.store import open_index
-from corefine.install import java, kenlm_tools, parts
+from corefine.index.table.layout import INDEX_FORMAT
+from corefine.install import java, kenlm_tools, requirements
 from corefine.install.fetch import pip
-from corefine.runtime.stored import sha256_of
+from corefine.storage.manifest import sha256_of
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 TOP = "corefine-bundle"
@@ -91,13 +91,13 @@ def model_contents(model: Path) -> Contents:
 
 def fetched_contents(lucene: bool, lm: bool) -> Contents:
     """What `corefine setup` would fetch: `site` goes to site-packages and `tools` beside it."""
-    contents = package_contents(parts.MODEL.provide(say).parent)
+    contents = package_contents(requirements.MODEL.provide(say).parent)
     if lucene:
-        parts.JAVA.provide(say)
-        contents |= {"tools/java": java.PREFIX, **package_contents(parts.PYSERINI.provide(say))}
+        requirements.JAVA.provide(say)
+        contents |= {"tools/java": java.PREFIX, **package_contents(requirements.PYSERINI.provide(say))}
     if lm:
         # Programs found on PATH may need libraries that the other machine lacks.
-        if parts.KENLM.provide(say) != kenlm_tools.HOME:
+        if requirements.KENLM.provide(say) != kenlm_tools.HOME:
             kenlm_tools.install_kenlm()
         module = kenlm_tools.find_module()
         contents |= {"tools/kenlm": kenlm_tools.HOME, f"site/{module.name}": module}

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from corefine.errors import CorefineError
 from corefine.results import Entity, ItDecision, Mention, Query, Resolution
-from corefine.runtime.garbage import collector_paused
+from corefine.workers.garbage import collector_paused
 
 if TYPE_CHECKING:
     from corefine.pipeline import ItFinder, Resolver, load, load_it_finder

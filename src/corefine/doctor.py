@@ -83,7 +83,7 @@ def _describe_lexicon() -> Path:
 
 def _describe_it_model(folder: Path | None) -> str:
     from corefine.it.model import IT_MODEL_FORMAT
-    from corefine.runtime.stored import model_half
+    from corefine.storage.shipped import model_half
 
     half = model_half(folder, "it")
     IT_MODEL_FORMAT.open(half, checksums=True)
@@ -97,7 +97,7 @@ def _describe_coref_model(folder: Path | None) -> str:
 
 
 def _describe_lucene() -> str:
-    from corefine.index.lucene_jvm import lucene_version
+    from corefine.index.engines.lucene_jvm import lucene_version
     from corefine.install.java import find_java
 
     return f"{lucene_version()} on {find_java()}"

@@ -17,14 +17,14 @@ from corefine.link.model import CorefModel, load_coref_model
 from corefine.link.paper.linker import PaperLinker
 from corefine.link.paper.pleonastic import pleonastic_decisions
 from corefine.mentions.finder import MarkableFinder
-from corefine.mentions.syntax import Syntax
 from corefine.parse.parsed import ParsedText
 from corefine.parse.parser import BATCH_CHARS, load_parser
+from corefine.parse.syntax import Syntax
 from corefine.read.limits import MAX_DOCUMENT_CHARS
 from corefine.results import ItDecision, Resolution
-from corefine.runtime.batches import batched_by_size
-from corefine.runtime.garbage import collector_paused
-from corefine.runtime.threads import one_thread
+from corefine.workers.batches import batched_by_size
+from corefine.workers.garbage import collector_paused
+from corefine.workers.threads import one_thread
 
 METHODS = ("model", "paper", "tree")
 _IT = re.compile(r"(?<![a-z])(?:its?|tis|twas)(?![a-z])", re.IGNORECASE)

@@ -3,7 +3,7 @@ import pytest
 from annotated import write_marked
 
 from corefine.catalogue.build import write_catalogue
-from corefine.catalogue.phrases import core_phrase, phrase_key
+from corefine.catalogue.key_phrases import core_phrase, phrase_key
 from corefine.catalogue.store import remove_catalogue
 
 

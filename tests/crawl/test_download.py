@@ -14,8 +14,8 @@ from corefine.crawl import transfer
 from corefine.crawl.download import download_crawl
 from corefine.crawl.transfer import Server
 from corefine.errors import CorefineError
-from corefine.read.documents import read_documents
 from corefine.read.inputs import find_inputs
+from corefine.read.reader import read_documents
 
 CRAWL = "CC-MAIN-2025-33"
 LISTING = f"crawl-data/{CRAWL}/wet.paths.gz"

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from corefine.index.build import Recipe, build_index
-from corefine.index.extras import Extras
-from corefine.index.resources import Resources
+from corefine.index.building.build import Recipe, build_index
+from corefine.index.building.extras import Extras
+from corefine.index.building.resources import Resources
 
 WORDS = "it this they which is was not very easy clear the that make boat 's"
 
@@ -81,8 +81,8 @@ def table_bytes():
 @pytest.fixture
 def tiny_pieces(monkeypatch):
     """Makes a small corpus take the path of a huge one: many shards, chunks, spills, rounds and parts."""
-    monkeypatch.setattr("corefine.index.shards._SHARD_BYTES", 1)
-    monkeypatch.setattr("corefine.index.shards.CHUNK_CHARS", 10_000)
-    monkeypatch.setattr("corefine.index.runs.MAX_HELD_WINDOWS", 150)
-    monkeypatch.setattr("corefine.index.union.FAN_IN", 3)
-    monkeypatch.setattr("corefine.index.union.PART_BYTES", 30_000)
+    monkeypatch.setattr("corefine.index.building.shards._SHARD_BYTES", 1)
+    monkeypatch.setattr("corefine.index.building.shards.CHUNK_CHARS", 10_000)
+    monkeypatch.setattr("corefine.index.building.run_writer.MAX_HELD_WINDOWS", 150)
+    monkeypatch.setattr("corefine.index.building.union.FAN_IN", 3)
+    monkeypatch.setattr("corefine.index.building.union.PART_BYTES", 30_000)

@@ -11,12 +11,12 @@ import pytest
 from distributed import LocalCluster
 
 from corefine.errors import CorefineError
-from corefine.index.build import Recipe, build_index
-from corefine.index.merge import merge_recipe
-from corefine.index.prune import prune_index
-from corefine.index.resources import Resources, parse_memory
+from corefine.index.building.build import Recipe, build_index
+from corefine.index.building.merge import merge_recipe
+from corefine.index.building.prune import prune_index
+from corefine.index.building.resources import Resources, parse_memory
 from corefine.index.store import open_index
-from corefine.runtime.progress import Silent
+from corefine.workers.progress import Silent
 
 ONE = Resources(1)
 
@@ -77,8 +77,9 @@ def test_dask_with_a_worker_killed(files, reference, tiny_pieces, tmp_path):
 KILLED_AGAIN_AND_AGAIN = """
 import os, random, signal, sys
 from pathlib import Path
-from corefine.index import shards, union
-from corefine.index.build import Recipe, Resources, build_index
+from corefine.index.building import shards
+from corefine.index.building import union
+from corefine.index.building.build import Recipe, Resources, build_index
 
 shards._SHARD_BYTES, shards.CHUNK_CHARS, union.FAN_IN = 1, 10_000, 3
 output, *files = map(Path, sys.argv[1:])
@@ -115,7 +116,7 @@ def test_resuming_reads_nothing_twice_and_refuses_other_inputs(files, reference,
         open_index(tmp_path)
     with pytest.raises(CorefineError, match="begun with other inputs"):
         build_index(Recipe(files[1:]), tmp_path, ONE)
-    monkeypatch.delattr("corefine.index.shards.read_documents")
+    monkeypatch.delattr("corefine.index.building.shards.read_documents")
     assert build_index(Recipe(files), tmp_path, ONE).checksum == reference.checksum
 
 

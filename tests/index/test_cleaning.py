@@ -32,7 +32,7 @@ def test_a_sentence_that_repeats_a_phrase_counts_it_each_time(index_of):
 def test_a_long_document_is_cut_between_sentences(index_of, sentences, table_bytes, monkeypatch, separator):
     book = separator.join(map(" ".join, sentences(5, 100)))
     whole = index_of([book])
-    monkeypatch.setattr("corefine.index.chunks.MAX_PIECE_CHARS", 400)
+    monkeypatch.setattr("corefine.index.building.chunks.MAX_PIECE_CHARS", 400)
     assert table_bytes(index_of([book])) == table_bytes(whole)
 
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corefine.errors import CorefineError
-from corefine.index.prune import prune_index
+from corefine.index.building.prune import prune_index
 
 WORD = st.sampled_from(["it", "this", "they", "is", "which", "was", "not", "boat", ".", "unseen"])
 SINGLE = st.lists(st.tuples(WORD), min_size=1, max_size=4)
@@ -36,7 +36,7 @@ def index(index_of, corpus):
 @pytest.fixture(scope="module")
 def pruned(index, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("corefine.index.prune.BLOCK_ROWS", 37)
+        patch.setattr("corefine.index.building.prune.BLOCK_ROWS", 37)
         return prune_index(index.folder, tmp_path_factory.mktemp("pruned"), min_count=3, short=2)
 
 
@@ -90,9 +90,9 @@ def test_compiled_search_gives_the_same_counts(request, monkeypatch, corpus, whi
     patterns = [
         f"{left} it|this {' '.join(tokens[:3])}" for tokens in corpus for left in ("", "is", "it was")
     ]
-    monkeypatch.setattr("corefine.index.ngram._INTERPRETED_STEPS", 10**9)
+    monkeypatch.setattr("corefine.index.table.ngram._INTERPRETED_STEPS", 10**9)
     interpreted = counter.estimate_many(patterns)
-    monkeypatch.setattr("corefine.index.ngram._INTERPRETED_STEPS", 0)
+    monkeypatch.setattr("corefine.index.table.ngram._INTERPRETED_STEPS", 0)
     assert counter.estimate_many(patterns) == interpreted
     assert sum(count for count, _ in interpreted) > 100
 

@@ -4,7 +4,7 @@ import pyarrow as pa
 import pytest
 
 from corefine.errors import CorefineError
-from corefine.index.lm import MODEL_FILE, LanguageModel, build_lm, import_lm
+from corefine.index.engines.lm import MODEL_FILE, LanguageModel, build_lm, import_lm
 
 SENTENCES = [
     f"it {verb} {adjective} that the {noun} sails ."

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corefine.errors import CorefineError
-from corefine.index.lucene import Hit, LuceneCounter, build_lucene
+from corefine.index.engines.lucene import Hit, LuceneCounter, build_lucene
 from corefine.index.tokens import tokenize
 
 WORDS = ["it", "is", "the", "'s", ",", "café"]

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from corefine.index.sorting import number_tokens, sorted_set
+from corefine.index.building.sorting import number_tokens, sorted_set
 
 
 @pytest.mark.parametrize("dtype", [np.uint32, np.uint64])

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from corefine.errors import CorefineError
-from corefine.index.build import build_index
-from corefine.index.merge import merge_recipe
-from corefine.index.resources import Resources
+from corefine.index.building.build import build_index
+from corefine.index.building.merge import merge_recipe
+from corefine.index.building.resources import Resources
 from corefine.index.store import STARTER_INDEX, open_index
 from corefine.index.summary import describe
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corefine.index.scan import ScannedText
-from corefine.index.sentences import find_sentences
+from corefine.index.building.scan import ScannedText
+from corefine.index.building.sentences import find_sentences
 from corefine.index.tokens import token_hash, tokenize
 
 

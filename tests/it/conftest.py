@@ -4,13 +4,13 @@ import pytest
 from spacy.lang.en import English
 from spacy.tokens import Doc
 
-from corefine.index.build import Recipe, build_index
-from corefine.index.extras import Extras
-from corefine.index.resources import Resources
+from corefine.index.building.build import Recipe, build_index
+from corefine.index.building.extras import Extras
+from corefine.index.building.resources import Resources
 from corefine.index.store import open_index
-from corefine.it.candidates import read_it
 from corefine.it.classifier import ItClassifier
 from corefine.it.context import find_contexts
+from corefine.it.paper.candidates import read_it
 
 VOCAB = English().vocab
 

@@ -1,7 +1,7 @@
 import pytest
 
 from corefine.it.classifier import ItClassifier
-from corefine.it.lappin_leass import pleonastic_tokens
+from corefine.link.paper.lappin_leass import pleonastic_tokens
 
 
 @pytest.mark.parametrize(

@@ -5,13 +5,13 @@ from hypothesis import strategies as st
 from spacy.lang.en import English
 from spacy.tokens import Doc
 
-from corefine.it.candidates import read_it
 from corefine.it.context import find_contexts
 from corefine.it.counts import all_queries
 from corefine.it.evidence import fluency_phrases
-from corefine.it.lappin_leass import pleonastic_tokens
-from corefine.it.paice_husk import paice_husk
+from corefine.it.paper.candidates import read_it
+from corefine.it.paper.paice_husk import paice_husk
 from corefine.it.traits import key_tokens, measures, traits
+from corefine.link.paper.lappin_leass import pleonastic_tokens
 
 
 @pytest.mark.parametrize(

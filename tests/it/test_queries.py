@@ -3,8 +3,8 @@
 import pytest
 
 from corefine.it.counts import paper_queries
-from corefine.it.inflection import present_and_past
-from corefine.it.queries import OBJECT_STUB, PRP, PRPS, simplified_clause, stub, verb_phrase
+from corefine.it.paper.queries import OBJECT_STUB, PRP, PRPS, simplified_clause, stub, verb_phrase
+from corefine.lexicon.inflection import present_and_past
 
 IT_IS = "It/PRP is/VBZ/be"
 TO_GO = "to/TO go/VB ./."

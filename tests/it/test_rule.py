@@ -2,7 +2,14 @@ import numpy as np
 import pytest
 
 from corefine.it.classifier import ItClassifier
-from corefine.it.rule import PAPER_CONSTANTS, Constants, constants_for, explain_rule, is_extraposition, ratios
+from corefine.it.paper.rule import (
+    PAPER_CONSTANTS,
+    Constants,
+    constants_for,
+    explain_rule,
+    is_extraposition,
+    ratios,
+)
 from corefine.train.it_rule import calibrate_rule
 
 NAMES = ("n_w", "n_it", "n_others", "n_it_step", "n_others_step")

@@ -11,7 +11,7 @@ from corefine.errors import CorefineError
 from corefine.link.candidates import Pairs
 from corefine.link.paper.attributes import NounPhrases
 from corefine.link.paper.linker import PaperLinker
-from corefine.runtime.trees import Forest
+from corefine.numeric.trees import Forest
 from corefine.train.boosting import Booster
 from corefine.train.paper import train_paper, training_pairs
 

@@ -10,7 +10,7 @@ from corefine.mentions.markable import Markable
 from corefine.mentions.salience import salience_factors
 from corefine.mentions.spans import nested_stops
 from corefine.mentions.speech import read_speech
-from corefine.mentions.syntax import Syntax
+from corefine.parse.syntax import Syntax
 
 
 def test_salience_weights():

@@ -1,7 +1,7 @@
 import pytest
 
-from corefine.read.document import Document, ReadOptions, Unreadable
-from corefine.read.documents import read_documents
+from corefine.read.items import Document, ReadOptions, Unreadable
+from corefine.read.reader import read_documents
 
 
 @pytest.fixture

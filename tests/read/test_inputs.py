@@ -7,8 +7,8 @@ import pytest
 from read import samples
 
 from corefine.errors import CorefineError
-from corefine.read.documents import read_documents
 from corefine.read.inputs import find_inputs
+from corefine.read.reader import read_documents
 from corefine.report.site import write_report
 
 

@@ -4,7 +4,7 @@ import pytest
 from annotated import annotated, write_results
 from playwright.sync_api import expect, sync_playwright
 
-from corefine.read.document import Unreadable
+from corefine.read.items import Unreadable
 from corefine.report.site import write_report
 from corefine.results import ItDecision, Query
 

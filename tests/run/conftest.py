@@ -4,7 +4,7 @@ import random
 import pytest
 
 from corefine.run.output import LOCK
-from corefine.run.tables import SCHEMAS, open_results
+from corefine.tables.folder import SCHEMAS, open_results
 
 NAMES = ["Odette", "Nils", "Greta", "Arjun", "Priya", "Milo"]
 

@@ -12,9 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corefine.errors import CorefineError
-from corefine.run import batches, collection, parts
+from corefine.run import checkpoints, collection
 from corefine.run.collection import run_collection
-from corefine.run.tables import SCHEMAS, open_results
+from corefine.tables.folder import SCHEMAS, open_results
 
 FIXTURES = Path(__file__).parent.parent / "fixtures" / "v1"
 
@@ -56,7 +56,7 @@ def test_bad_documents_go_to_errors_and_the_rest_is_done(tmp_path, rows):
 @settings(derandomize=True, deadline=None, max_examples=200)
 @given(st.lists(st.text("a#23", max_size=5), max_size=30))
 def test_ids_are_made_unique_and_start_as_given(wanted):
-    ids = batches._UniqueIds()
+    ids = batching._UniqueIds()
     given_out = [ids.claim(doc_id) for doc_id in wanted]
     ids.close()
     assert len(set(given_out)) == len(wanted)
@@ -114,7 +114,7 @@ class MemoryWatch:
 
 
 def test_memory_is_flat_over_ten_times_the_documents(tmp_path, monkeypatch):
-    monkeypatch.setattr(parts, "MAX_PART_CHARS", 200_000)
+    monkeypatch.setattr(checkpoints, "MAX_PART_CHARS", 200_000)
     peaks = []
     for n_documents in (100, 1000):
         source, watch = tmp_path / "in.jsonl", MemoryWatch()

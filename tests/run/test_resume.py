@@ -19,7 +19,7 @@ from fake_engine import FakeSettings
 from corefine.errors import CorefineError
 from corefine.run.collection import run_collection
 from corefine.run.output import LOCK
-from corefine.run.tables import open_results
+from corefine.tables.folder import open_results
 
 SETTINGS = FakeSettings(exports=("jsonl",))
 

@@ -10,7 +10,7 @@ import pytest
 
 import corefine
 from corefine.evaluate.datasets import read_gold
-from corefine.mentions.syntax import Syntax
+from corefine.parse.syntax import Syntax
 from corefine.train.alignment import place_clusters
 from corefine.train.boosting import Booster
 from corefine.train.coref import TrainingData, train_coref

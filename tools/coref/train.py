@@ -15,7 +15,7 @@ from corefine.cli.console import progress_bars
 from corefine.evaluate import datasets
 from corefine.evaluate.gold import GoldDocument
 from corefine.evaluate.hard_cases import HardCase
-from corefine.runtime.stored import PACKAGE_DATA
+from corefine.storage.shipped import PACKAGE_DATA
 from corefine.train.boosting import Booster
 from corefine.train.coref import TrainingData, train_coref
 

@@ -13,7 +13,7 @@ import numpy as np
 from corefine.evaluate.it_scores import ANY, KindScore, as_markdown, calibration_error, score_labels
 from corefine.it.classifier import choose_labels
 from corefine.it.counts import verdicts
-from corefine.it.rule import PAPER_CONSTANTS, constants_for
+from corefine.it.paper.rule import PAPER_CONSTANTS, constants_for
 from corefine.train.it import FOLDS, Answers, FirstStage, TrainingSet, assign_folds, calibrate, fit_model
 
 Scores = dict[str, KindScore]

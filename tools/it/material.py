@@ -11,13 +11,13 @@ from pathlib import Path
 
 from corefine.errors import CorefineError
 from corefine.evaluate.it_gold import GoldIt, read_gold_its
-from corefine.index.build import Recipe, build_index
-from corefine.index.extras import Extras
-from corefine.index.prune import prune_index
+from corefine.index.building.build import Recipe, build_index
+from corefine.index.building.extras import Extras
+from corefine.index.building.prune import prune_index
 from corefine.index.store import Index, open_index
-from corefine.read.document import Document
-from corefine.read.documents import read_documents
 from corefine.read.inputs import find_inputs
+from corefine.read.items import Document
+from corefine.read.reader import read_documents
 
 HERE = Path(__file__).parent
 BUILD = Path("build/it")

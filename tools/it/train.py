@@ -8,7 +8,7 @@ from material import indexes, training_examples
 
 from corefine.cli.console import progress_bars, say
 from corefine.errors import CorefineError
-from corefine.runtime.stored import PACKAGE_DATA
+from corefine.storage.shipped import PACKAGE_DATA
 from corefine.train.it import train_it
 
 

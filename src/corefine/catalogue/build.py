@@ -15,7 +15,7 @@ from corefine.catalogue.collect import collect
 from corefine.catalogue.join import join_entities, keep_key_phrases
 from corefine.catalogue.store import Section
 from corefine.errors import CorefineError
-from corefine.run.tables import open_results
+from corefine.tables.folder import open_results
 
 _MAX_ALIASES = 20
 

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from corefine.catalogue.names import (
+from corefine.catalogue.key_phrases import core_phrase, phrase_key
+from corefine.catalogue.spellings import (
     identifies,
     implied_forms,
     is_acronym,
@@ -13,9 +14,8 @@ from corefine.catalogue.names import (
     is_short_for,
     read_name,
 )
-from corefine.catalogue.parts import DocumentRows, read_document_rows
-from corefine.catalogue.phrases import core_phrase, phrase_key
-from corefine.run.tables import Results
+from corefine.tables.by_document import DocumentRows, read_document_rows
+from corefine.tables.folder import Results
 
 _NOT_CATALOGUED = ("date", "time", "money", "quantity")
 _MAX_NAME_CHARS = 120

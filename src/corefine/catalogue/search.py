@@ -12,11 +12,11 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from corefine.catalogue import store
-from corefine.catalogue.names import read_name
+from corefine.catalogue.key_phrases import phrase_key
 from corefine.catalogue.passages import Passage, choose_passages
-from corefine.catalogue.phrases import phrase_key
+from corefine.catalogue.spellings import read_name
 from corefine.errors import CorefineError
-from corefine.run.tables import open_results
+from corefine.tables.folder import open_results
 
 
 @dataclass(frozen=True, slots=True)

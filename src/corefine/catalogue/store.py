@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from corefine.errors import CorefineError
-from corefine.run.tables import Results
-from corefine.runtime.stored import StoredFormat
+from corefine.storage.manifest import StoredFormat
+from corefine.tables.folder import Results
 
 FOLDER = "catalogue"
 CATALOGUE_FORMAT = StoredFormat("catalogue", "catalogue.json", 1, "corefine resolve")

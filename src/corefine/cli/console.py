@@ -11,7 +11,7 @@ from rich import filesize, progress
 from rich.console import Console
 from rich.text import Text
 
-from corefine.runtime.progress import Progress
+from corefine.workers.progress import Progress
 
 SECONDS_BETWEEN_LINES = 15
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

@@ -12,10 +12,10 @@ import typer
 from corefine.cli.console import one_line, progress_bars, say
 from corefine.cli.options import Force, IndexFolder, Scheduler, Workers
 from corefine.errors import CorefineError
-from corefine.runtime.garbage import collector_paused
+from corefine.workers.garbage import collector_paused
 
 if TYPE_CHECKING:
-    from corefine.index.build import Recipe
+    from corefine.index.building.build import Recipe
 
 app = typer.Typer(
     help="Build an index of a corpus and count phrases in it.",
@@ -59,13 +59,13 @@ def build(
     force: Force = False,
 ) -> None:
     """Build an index from crawl files or documents. Run it again to resume."""
-    from corefine.runtime.processes import use_one_thread
+    from corefine.workers.processes import use_one_thread
 
     use_one_thread()
     with collector_paused():
-        from corefine.index.build import Recipe
-        from corefine.index.extras import Extras
-        from corefine.read.document import ReadOptions
+        from corefine.index.building.build import Recipe
+        from corefine.index.building.extras import Extras
+        from corefine.read.items import ReadOptions
 
     gc.freeze()  # The modules stay, so the collector need never scan them.
     _refuse_expanded_exclusion(inputs)
@@ -99,8 +99,8 @@ def merge(
     force: Force = False,
 ) -> None:
     """Join indexes, or add new files to one. A sentence that they share counts once."""
-    from corefine.index.merge import merge_recipe
-    from corefine.read.document import ReadOptions
+    from corefine.index.building.merge import merge_recipe
+    from corefine.read.items import ReadOptions
 
     recipe = replace(merge_recipe(paths, lucene, lm, lm_file), options=ReadOptions(text_column))
     _build(recipe, output, memory, workers, scheduler, force)
@@ -110,8 +110,8 @@ def _build(
     recipe: "Recipe", output: Path, memory: str, workers: int | None, scheduler: str | None, force: bool
 ) -> None:
     from corefine.index import summary
-    from corefine.index.build import build_index
-    from corefine.index.resources import Resources, parse_memory
+    from corefine.index.building.build import build_index
+    from corefine.index.building.resources import Resources, parse_memory
 
     resources = Resources(workers, parse_memory(memory), scheduler)
     if not scheduler and resources.processes < resources.wanted:
@@ -192,7 +192,7 @@ def prune(
     force: Force = False,
 ) -> None:
     """Make a small index to carry. The phrases that it keeps have their exact counts."""
-    from corefine.index.prune import prune_index
+    from corefine.index.building.prune import prune_index
     from corefine.index.summary import headline
 
     with progress_bars() as progress:

@@ -17,9 +17,14 @@ def setup(
     lm: Annotated[bool, typer.Option("--lm", help="Also KenLM. Compiles for a minute or two.")] = False,
 ) -> None:
     """Fetch the spaCy model, and on request what Lucene and KenLM need. What is installed is kept."""
-    from corefine.install import parts
+    from corefine.install import requirements
 
-    asked = {parts.MODEL: True, parts.JAVA: lucene, parts.PYSERINI: lucene, parts.KENLM: lm}
+    asked = {
+        requirements.MODEL: True,
+        requirements.JAVA: lucene,
+        requirements.PYSERINI: lucene,
+        requirements.KENLM: lm,
+    }
     for part in filter(asked.get, asked):
         say(f"{part.name} is ready: {part.provide(say)}")
 

@@ -128,7 +128,7 @@ def explain(
     from corefine.read.language import is_english
     from corefine.read.streams import decode
     from corefine.run.settings import Settings
-    from corefine.runtime.processes import use_one_thread
+    from corefine.workers.processes import use_one_thread
 
     if Path(text).suffix and os.path.isfile(text):  # noqa: PTH113 - Path.is_file raises on a long text
         raise CorefineError(f"{text} is a file, and explain takes text. Run `corefine explain - < {text}`.")
@@ -148,7 +148,7 @@ def _run(
     scheduler: str | None,
     force: bool,
 ) -> None:
-    from corefine.runtime.processes import use_one_thread
+    from corefine.workers.processes import use_one_thread
 
     use_one_thread()
     from corefine.run.collection import run_collection

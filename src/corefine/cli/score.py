@@ -11,7 +11,7 @@ from typer.core import TyperGroup
 from corefine.cli import score_it
 from corefine.cli.console import printable, progress_bars
 from corefine.cli.options import CorefMethod, Force, GenderTable, IndexFolder, ModelFolder, Names
-from corefine.runtime.markdown import markdown_table
+from corefine.evaluate.markdown import markdown_table
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
@@ -64,7 +64,7 @@ def coref(
     force: Force = False,
 ) -> None:
     """Resolve the raw text of annotated documents and score the chains."""
-    from corefine.runtime.processes import use_one_thread
+    from corefine.workers.processes import use_one_thread
 
     use_one_thread()
     from corefine.evaluate.scoring import ChainOptions, score_files

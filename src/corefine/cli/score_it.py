@@ -43,7 +43,7 @@ def score_it(
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
 ) -> None:
     """Label each 'it' in the raw text of annotated sentences and score the labels."""
-    from corefine.runtime.processes import use_one_thread
+    from corefine.workers.processes import use_one_thread
 
     use_one_thread()
     from corefine.evaluate import it_scores

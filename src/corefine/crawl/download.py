@@ -10,8 +10,8 @@ from filelock import FileLock, Timeout
 
 from corefine.crawl.transfer import NotFoundError, Server, TransferError, is_sound
 from corefine.errors import CorefineError
-from corefine.runtime.progress import SILENT, Progress
-from corefine.runtime.stored import sha256_of
+from corefine.storage.manifest import sha256_of
+from corefine.workers.progress import SILENT, Progress
 
 # The folder's own records are hidden files, which `index build` passes over.
 CHECKSUMS = ".sha256sums"

@@ -12,7 +12,7 @@ from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 from corefine.errors import CorefineError
-from corefine.runtime.progress import SILENT, Progress
+from corefine.workers.progress import SILENT, Progress
 
 _CHUNK_BYTES = 1 << 20
 _TIMEOUT_SECONDS = 60

@@ -1,8 +1,9 @@
 """A common noun phrase as a text would say it a second time: "A boat that leaked" becomes "the boat"."""
 
-from corefine.entities.phrases import conjuncts_of, joined, opens_sentence, short_tokens, spelling
+from corefine.entities.short_forms import conjuncts_of, joined, opens_sentence, short_tokens, spelling
+from corefine.lexicon.word_lists import word_set
 from corefine.mentions.markable import Markable
-from corefine.mentions.syntax import NOUN_TAGS, PROPER_TAGS, SUBJECTS, Syntax, word_set
+from corefine.parse.syntax import NOUN_TAGS, PROPER_TAGS, SUBJECTS, Syntax
 
 # A pronoun that these bind has no one referent: "every guest took their seat".
 _QUANTIFIERS = word_set(

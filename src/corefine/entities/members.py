@@ -3,9 +3,10 @@
 from collections import defaultdict
 
 from corefine.entities.naming import Naming
-from corefine.entities.phrases import conjuncts_of
+from corefine.entities.short_forms import conjuncts_of
+from corefine.lexicon.word_lists import word_set
 from corefine.mentions.markable import Markable
-from corefine.mentions.syntax import SUBJECTS, Syntax, word_set
+from corefine.parse.syntax import SUBJECTS, Syntax
 
 _SENTENCES_BACK = 2
 _MENTIONS_BACK = 30

@@ -3,10 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from corefine.entities.phrases import as_written, has_article, name_tokens, short_tokens
+from corefine.entities.short_forms import as_written, has_article, name_tokens, short_tokens
 from corefine.mentions.markable import Markable
 from corefine.mentions.names import initials
-from corefine.mentions.syntax import NOUN_TAGS, Syntax
+from corefine.parse.syntax import NOUN_TAGS, Syntax
 
 
 @dataclass(frozen=True, slots=True)

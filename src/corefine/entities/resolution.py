@@ -4,7 +4,7 @@ from corefine.entities.members import find_members
 from corefine.entities.naming import Naming, name_chain
 from corefine.entities.rewriting import resolve_text
 from corefine.link.links import Linked
-from corefine.mentions.syntax import Syntax
+from corefine.parse.syntax import Syntax
 from corefine.results import Entity, ItDecision, Mention, Resolution
 
 

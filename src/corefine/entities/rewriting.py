@@ -1,12 +1,13 @@
 """Resolved text: pronouns give way to the names of their entities, and all else stays as it is."""
 
 from corefine.entities.naming import Naming
-from corefine.entities.phrases import opens_sentence, touches_next
+from corefine.entities.short_forms import opens_sentence, touches_next
 from corefine.entities.substitutes import Substitute, Substitutes, is_possessive
 from corefine.entities.verbs import singular_verbs, written_out
+from corefine.lexicon.word_lists import word_set
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import DEMONSTRATIVES, PRONOUNS
-from corefine.mentions.syntax import Syntax, word_set
+from corefine.parse.syntax import Syntax
 
 _FLOATING_QUANTIFIERS = word_set("both all each")
 _ASIDES = {"i": word_set("mean guess think suppose know see hope"), "you": word_set("know see")}

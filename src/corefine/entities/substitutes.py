@@ -5,16 +5,18 @@ from functools import cached_property
 
 from corefine.entities.descriptions import definite_form, repeatable_tokens
 from corefine.entities.naming import Naming
-from corefine.entities.phrases import has_article, name_tokens
+from corefine.entities.short_forms import has_article, name_tokens
+from corefine.lexicon.titles import FEMININE_TITLES, MASCULINE_TITLES, SAINTS, TITLES
+from corefine.lexicon.word_lists import word_set
 from corefine.mentions.markable import Markable
-from corefine.mentions.names import FEMININE_TITLES, MASCULINE_TITLES, TITLES, bare
+from corefine.mentions.names import bare
 from corefine.mentions.speech import read_speech
-from corefine.mentions.syntax import Ints, Syntax, word_set
+from corefine.parse.syntax import Ints, Syntax
 
 _ALWAYS_POSSESSIVE = word_set(
     "my mine our ours your yours his hers its their theirs thy thine zirs hirs xyr xyrs"
 )
-_OFFICES = TITLES - MASCULINE_TITLES - FEMININE_TITLES - {"saint", "st"}
+_OFFICES = TITLES - MASCULINE_TITLES - FEMININE_TITLES - SAINTS
 _MAX_NESTING = 2
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from corefine.it.inflection import present_and_past
-from corefine.mentions.syntax import SUBJECTS, Syntax, word_set
+from corefine.lexicon.inflection import present_and_past
+from corefine.lexicon.word_lists import word_set
+from corefine.parse.syntax import SUBJECTS, Syntax
 
 _CONTRACTIONS = {"s": "is", "re": "are", "m": "am", "ve": "have", "ll": "will", "d": "would"}
 _SINGULAR = {"are": "is", "am": "is", "were": "was", "have": "has", "do": "does"}

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from corefine.evaluate.it_gold import GoldIt
+from corefine.evaluate.markdown import markdown_table
 from corefine.it.classifier import ItClassifier
 from corefine.parse.parser import load_parser
 from corefine.results import ItDecision
-from corefine.runtime.batches import batched_by_size
-from corefine.runtime.markdown import markdown_table
-from corefine.runtime.progress import SILENT, Progress
+from corefine.workers.batches import batched_by_size
+from corefine.workers.progress import SILENT, Progress
 
 KINDS = ("extraposition", "cleft", "other_expletive")
 ANY = "any non-referential"

@@ -8,7 +8,7 @@ from pathlib import Path
 from corefine.errors import CorefineError
 from corefine.evaluate.chain_scores import Clusters
 from corefine.evaluate.gold import GoldDocument, Span
-from corefine.run.corefud import TokenizedText, TokenMention, brackets, corefud_lines
+from corefine.tables.corefud import TokenizedText, TokenMention, brackets, corefud_lines
 
 _SUFFIXES = (".conll", ".conllu")
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from corefine.errors import CorefineError
 from corefine.index.counting import Counter
-from corefine.index.layout import (
+from corefine.index.table.layout import (
     FROM_LEFT,
     INDEX_FORMAT,
     LM_FOLDER,
@@ -18,13 +18,13 @@ from corefine.index.layout import (
     Table,
     details_checksum,
 )
-from corefine.index.ngram import NgramCounter
-from corefine.index.windows import PrunedWindows, WholeWindows, Windows, pruned_path
-from corefine.runtime.stored import PACKAGE_DATA
+from corefine.index.table.ngram import NgramCounter
+from corefine.index.table.windows import PrunedWindows, WholeWindows, Windows, pruned_path
+from corefine.storage.shipped import PACKAGE_DATA
 
 if TYPE_CHECKING:
-    from corefine.index.lm import LanguageModel
-    from corefine.index.lucene import LuceneCounter
+    from corefine.index.engines.lm import LanguageModel
+    from corefine.index.engines.lucene import LuceneCounter
 
 STARTER_INDEX = PACKAGE_DATA / "starter-index"
 _QUICKLY_CHECKED_BYTES = 64 << 20
@@ -55,7 +55,7 @@ class Index:
     def lucene(self) -> "LuceneCounter":
         if self.manifest.get("lucene") is None:
             raise CorefineError(f"The index at {self.folder} has no Lucene part. Build one with --lucene.")
-        from corefine.index.lucene import LuceneCounter
+        from corefine.index.engines.lucene import LuceneCounter
 
         return LuceneCounter(self.folder / LUCENE_FOLDER, self.manifest["lucene"])
 
@@ -63,7 +63,7 @@ class Index:
     def language_model(self) -> "LanguageModel | None":
         if self.manifest.get("lm") is None:
             return None
-        from corefine.index.lm import LanguageModel
+        from corefine.index.engines.lm import LanguageModel
 
         return LanguageModel(self.folder / LM_FOLDER)
 

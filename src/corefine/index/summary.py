@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from corefine.index.layout import INDEX_FORMAT, SKIPPED_FILE, SOURCES_FILE
 from corefine.index.store import Index
+from corefine.index.table.layout import INDEX_FORMAT, SKIPPED_FILE, SOURCES_FILE
 from corefine.index.tokens import ANCHORS
-from corefine.runtime.stored import sha256_of
+from corefine.storage.manifest import sha256_of
 
 _DOCUMENT_DROPS = ("unreadable", "not_english")
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from corefine.errors import CorefineError
 from corefine.install.fetch import conda_install, pip, run, staging
 from corefine.install.places import SITE_PACKAGES, TOOLS
-from corefine.runtime.workers import usable_cores
+from corefine.workers.pool import usable_cores
 
 SOURCE = "kenlm==0.3.0"
 PROGRAMS = ("lmplz", "build_binary")

@@ -9,19 +9,19 @@ import numpy as np
 
 from corefine.errors import CorefineError
 from corefine.index.store import Index
-from corefine.it.candidates import Reading, read_it
-from corefine.it.context import Context, find_contexts
+from corefine.it.context import Context, find_contexts, place_of
 from corefine.it.counts import Asker, all_queries, counts_of, evidence_table, fluency, paper_queries, verdicts
 from corefine.it.evidence import PAPER_COUNTS
 from corefine.it.model import IT_MODEL_FORMAT, LABELS, ItModel, load_calibration
-from corefine.it.network import Floats
 from corefine.it.observation import Observations
-from corefine.it.paice_husk import paice_husk
+from corefine.it.paper.candidates import Reading, read_it
+from corefine.it.paper.paice_husk import paice_husk
+from corefine.it.paper.rule import PAPER_CONSTANTS, constants_for
 from corefine.it.reasons import model_reason, rule_reason
-from corefine.it.rule import PAPER_CONSTANTS, constants_for
+from corefine.it.trait_network import Floats
 from corefine.parse.parsed import ParsedText
 from corefine.results import ItDecision, ItLabel, Query
-from corefine.runtime.stored import model_half
+from corefine.storage.shipped import model_half
 
 METHODS = ("model", "rule", "paice-husk")
 _BATCH = 1024
@@ -96,12 +96,6 @@ class ItClassifier:
 def _decide_by_baseline(contexts: list[Context], places: list[Place]) -> Iterator[ItDecision]:
     for (label, cause), place in zip(map(paice_husk, contexts), places, strict=True):
         yield ItDecision(*place, label, float(label != "referential"), reason=f"Paice and Husk: {cause}.")
-
-
-def place_of(parsed: ParsedText, context: Context) -> Place:
-    start, end = parsed.offsets(context.tokens[context.it], context.tokens[context.it] + 1)
-    # In a misspelt "its", the pronoun ends before the s.
-    return start, end - (parsed.text[end - 1] in "sS")
 
 
 def choose_labels(probabilities: Floats, readings: Sequence[Reading]) -> list[tuple[ItLabel, float]]:

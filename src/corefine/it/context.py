@@ -9,15 +9,13 @@ from spacy.attrs import DEP, HEAD, LEMMA, LOWER, SENT_START, TAG
 from spacy.strings import get_string_id
 from spacy.tokens import Doc
 
+from corefine.lexicon.word_lists import word_set
+from corefine.parse.parsed import ParsedText
+
 TOKENS_BEFORE = 12
 TOKENS_AFTER = 45
 MARGIN = 4
 """Empty tokens on both sides, so that a rule may look this far from any token without a bounds check."""
-
-
-def word_set(words: str) -> frozenset[str]:
-    """`_` joins the words of one entry."""
-    return frozenset(entry.replace("_", " ") for entry in words.split())
 
 
 FINITE = frozenset({"VBZ", "VBD", "VBP", "MD"})
@@ -131,3 +129,9 @@ def _restore_apostrophe(context: Context) -> None:
     context.deps[context.it : verb] = "nsubj", "ROOT"
     context.heads[context.it : verb] = verb, verb
     context.tokens.insert(verb, context.tokens[context.it])
+
+
+def place_of(parsed: ParsedText, context: Context) -> tuple[int, int]:
+    start, end = parsed.offsets(context.tokens[context.it], context.tokens[context.it] + 1)
+    # In a misspelt "its", the pronoun ends before the s.
+    return start, end - (parsed.text[end - 1] in "sS")

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from corefine.index.counting import Counter, Estimate
-from corefine.it.candidates import Reading
 from corefine.it.evidence import FLUENCY_FEATURES, back_off_queries, count_features, fluency_phrases
-from corefine.it.network import Floats
-from corefine.it.queries import build_queries
-from corefine.it.rule import Constants, is_extraposition
+from corefine.it.paper.candidates import Reading
+from corefine.it.paper.queries import build_queries
+from corefine.it.paper.rule import Constants, is_extraposition
+from corefine.it.trait_network import Floats
 
 if TYPE_CHECKING:
-    from corefine.index.lm import LanguageModel
+    from corefine.index.engines.lm import LanguageModel
 
 _REMEMBERED_PATTERNS = 200_000
 

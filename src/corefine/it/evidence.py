@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from corefine.it.candidates import Reading
-from corefine.it.inflection import present_and_past
-from corefine.it.matrix import BE
-from corefine.it.queries import OBJECT_STUB, join, quote, stub, subjects, verb_phrase
+from corefine.it.paper.candidates import Reading
+from corefine.it.paper.matrix import BE
+from corefine.it.paper.queries import OBJECT_STUB, join, quote, stub, subjects, verb_phrase
+from corefine.lexicon.inflection import present_and_past
 
 PAPER_COUNTS = ("n_w", "n_it", "n_others", "n_it_step", "n_others_step")
 _BACK_OFF_COUNTS = (

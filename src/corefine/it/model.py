@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from corefine.it.evidence import COUNT_FEATURES, FLUENCY_FEATURES
-from corefine.it.network import Floats, Network, TraitRows, log_softmax
 from corefine.it.observation import VECTOR_WIDTH, Observations
-from corefine.it.rule import Constants
+from corefine.it.paper.rule import Constants
+from corefine.it.trait_network import Floats, Network, TraitRows, log_softmax
 from corefine.it.traits import MEASURES
+from corefine.numeric.trees import Forest
 from corefine.results import ItLabel
-from corefine.runtime.stored import StoredFormat, write_json
-from corefine.runtime.trees import Forest
+from corefine.storage.manifest import StoredFormat, write_json
 
 LABELS: tuple[ItLabel, ...] = ("referential", "extraposition", "cleft", "other_expletive")
 EVIDENCE = ("rule_verdict", *COUNT_FEATURES, *FLUENCY_FEATURES)

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.strings import get_string_id
 
-from corefine.it.candidates import Reading
-from corefine.it.network import Floats
+from corefine.it.paper.candidates import Reading
+from corefine.it.trait_network import Floats
 from corefine.it.traits import MEASURES, key_tokens, key_words, measures, traits
-from corefine.parse.encoder import word_vectors
+from corefine.parse.tok2vec import word_vectors
 
 VECTOR_WIDTH = 6 * 96 + 2 * 300
 """Six context vectors and two static ones, at the widths of `en_core_web_md`."""

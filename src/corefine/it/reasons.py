@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from corefine.it.candidates import Reading
-from corefine.it.clauses import Clause
-from corefine.it.rule import Constants, explain_rule
+from corefine.it.paper.candidates import Reading
+from corefine.it.paper.clauses import Clause
+from corefine.it.paper.rule import Constants, explain_rule
 from corefine.results import ItLabel
 
 _CLAUSE_NAMES = {

@@ -3,11 +3,11 @@
 import math
 import re
 
-from corefine.it.candidates import Reading
-from corefine.it.clauses import WH_WORDS, Clause
 from corefine.it.context import FINITE, Context
-from corefine.it.matrix import BE
-from corefine.it.phrases import skip_asides
+from corefine.it.paper.candidates import Reading
+from corefine.it.paper.clauses import WH_WORDS, Clause
+from corefine.it.paper.complements import skip_asides
+from corefine.it.paper.matrix import BE
 
 MEASURES = ("clause_distance", "clause_verb_distance", "last_distance", "tokens_left", "predicate_length")
 

@@ -11,9 +11,10 @@ import numpy as np
 
 from corefine.lexicon import wordnet
 from corefine.lexicon.gender import GenderCounts, GenderTable, gender_key, read_gender_counts, without_accents
-from corefine.lexicon.names import KnownName, NameList, read_names
+from corefine.lexicon.name_list import KnownName, NameList, read_names
 from corefine.lexicon.wordnet import SEMANTIC_CLASSES, NounSense, RecordTable
-from corefine.runtime.stored import PACKAGE_DATA, StoredFormat, sha256_of
+from corefine.storage.manifest import StoredFormat, sha256_of
+from corefine.storage.shipped import PACKAGE_DATA
 
 LEXICON_FOLDER = PACKAGE_DATA / "lexicon"
 LEXICON_FORMAT = StoredFormat("lexicon", "lexicon.json", 1, "make lexicon")

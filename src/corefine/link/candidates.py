@@ -13,8 +13,8 @@ import numpy as np
 from corefine.link.discourse import Discourse
 from corefine.link.traits import DEFINITE_DETERMINERS, NAME
 from corefine.mentions.pronouns import FAMILIES
-from corefine.mentions.syntax import Flags, Ints
-from corefine.runtime.columns import expand_ranges, group_starts
+from corefine.numeric.columns import expand_ranges, group_starts
+from corefine.parse.syntax import Flags, Ints
 
 GROUPS = ("pronoun", "participant", "noun")
 """Each has its own models: third-person pronouns; *I*, *you* and *we*; names and other noun phrases."""

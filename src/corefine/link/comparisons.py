@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from corefine.mentions.syntax import Ints
-from corefine.runtime.compiled import compiled
+from corefine.numeric.compiled import compiled
+from corefine.parse.syntax import Ints
 
 
 @partial(compiled, fastmath=True)

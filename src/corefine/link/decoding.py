@@ -6,11 +6,11 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from corefine.lexicon.word_lists import word_set
 from corefine.link.candidates import Pairs
 from corefine.link.discourse import Discourse
 from corefine.link.links import Link
 from corefine.link.pair_features import are_coarguments
-from corefine.mentions.syntax import word_set
 
 EAGERNESS = 1.6
 """F1 is highest when a link is made at somewhat less than even odds."""

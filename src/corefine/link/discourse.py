@@ -11,8 +11,8 @@ from corefine.mentions.events import event_markables
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import FAMILIES
 from corefine.mentions.speech import read_speech
-from corefine.mentions.syntax import Ints, Syntax
-from corefine.parse.encoder import word_vectors
+from corefine.parse.syntax import Ints, Syntax
+from corefine.parse.tok2vec import word_vectors
 from corefine.results import ItDecision
 
 

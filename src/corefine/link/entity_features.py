@@ -10,8 +10,8 @@ from corefine.link.links import Link
 from corefine.link.pair_features import same
 from corefine.link.traits import NAME, NOMINAL
 from corefine.mentions.pronouns import FAMILIES
-from corefine.mentions.syntax import Ints
-from corefine.runtime.columns import Features, best_of_groups, total_before
+from corefine.numeric.columns import Features, best_of_groups, total_before
+from corefine.parse.syntax import Ints
 
 _MAX_CHAINS = 5
 _LEAST_PROBABILITY = 0.008

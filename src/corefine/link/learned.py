@@ -12,13 +12,13 @@ from corefine.link.decoding import Scored, decode
 from corefine.link.discourse import Discourse
 from corefine.link.entity_features import Draft
 from corefine.link.links import Link, Linked
-from corefine.link.network import PairNetwork
 from corefine.link.order import in_text_order
 from corefine.link.pair_features import pair_features
+from corefine.link.pair_network import PairNetwork
 from corefine.link.probes import PROBES, probe_inputs
 from corefine.mentions.finder import stands_alone
-from corefine.runtime.columns import Features, as_matrix, logistic, softmax_with_none
-from corefine.runtime.trees import Forest
+from corefine.numeric.columns import Features, as_matrix, logistic, softmax_with_none
+from corefine.numeric.trees import Forest
 
 # A mention that is less likely than this to be in any chain is compared with nothing.
 _LEAST_FOR_NOUN, _LEAST_FOR_VERB = 0.02, 0.004

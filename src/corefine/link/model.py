@@ -9,8 +9,9 @@ from zipfile import BadZipFile
 import numpy as np
 from numpy.typing import NDArray
 
-from corefine.runtime.stored import StoredFormat, model_half
-from corefine.runtime.trees import Forest
+from corefine.numeric.trees import Forest
+from corefine.storage.manifest import StoredFormat
+from corefine.storage.shipped import model_half
 
 COREF_MODEL_FORMAT = StoredFormat("coreference model", "model.json", 1, "corefine train")
 _ARRAYS = "arrays.npz"

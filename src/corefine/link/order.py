@@ -9,7 +9,7 @@ from itertools import pairwise
 from corefine.link.links import Link, Linked
 from corefine.mentions.markable import Markable
 from corefine.mentions.speech import Speech
-from corefine.mentions.syntax import Syntax
+from corefine.parse.syntax import Syntax
 
 
 def resolution_order(syntax: Syntax, speech: Speech, markables: list[Markable]) -> list[Markable]:

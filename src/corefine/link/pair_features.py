@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from corefine.lexicon.word_lists import word_set
 from corefine.link.candidates import Pairs
 from corefine.link.comparisons import dot_products, shared_counts, tree_paths
 from corefine.link.discourse import Discourse
 from corefine.mentions.pronouns import FAMILIES
-from corefine.mentions.syntax import Flags, Ints, running_total, word_set
-from corefine.runtime.columns import Features, total_before
+from corefine.numeric.columns import Features, total_before
+from corefine.parse.syntax import Flags, Ints, running_total
 
 _BOTH = """kind family number class label role salience quoted speaks has_speaker vocative governor_tag
     governor_label clause_label clause_depth noun_depth place_in_sentence rank_in_sentence sentence_length

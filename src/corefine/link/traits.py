@@ -3,13 +3,14 @@
 import numpy as np
 
 from corefine.lexicon import SEMANTIC_CLASSES
+from corefine.lexicon.word_lists import numbering, word_set
 from corefine.link.words import Words
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import FAMILIES
 from corefine.mentions.salience import salience_factors
 from corefine.mentions.speech import SPEECH_VERBS, Speech
-from corefine.mentions.syntax import Flags, Ints, Syntax, numbering, running_total, word_set
-from corefine.runtime.columns import Features, as_floats, total_before
+from corefine.numeric.columns import Features, as_floats, total_before
+from corefine.parse.syntax import Flags, Ints, Syntax, running_total
 
 NAME, NOMINAL, PRONOUN, VERB = range(4)
 _KINDS = {"name": NAME, "nominal": NOMINAL, "pronoun": PRONOUN, "verb": VERB}

@@ -9,7 +9,7 @@ import numpy as np
 from corefine.lexicon import Lexicon
 from corefine.mentions.markable import Markable
 from corefine.mentions.names import initials
-from corefine.mentions.syntax import Ints, Syntax
+from corefine.parse.syntax import Ints, Syntax
 
 WIDTH = 5
 _HYPERNYMS = 8

@@ -4,18 +4,12 @@ from collections import Counter, defaultdict
 
 from corefine.lexicon import Lexicon
 from corefine.lexicon.gender import GenderCounts
+from corefine.lexicon.titles import FEMININE_TITLES, MASCULINE_TITLES, TITLES
+from corefine.lexicon.word_lists import word_set
 from corefine.mentions.markable import Markable
-from corefine.mentions.names import (
-    FEMININE_TITLES,
-    MASCULINE_TITLES,
-    TITLES,
-    bare,
-    is_name,
-    name_extent,
-    split_title,
-)
+from corefine.mentions.names import bare, is_name, name_extent, split_title
 from corefine.mentions.pronouns import PRONOUNS
-from corefine.mentions.syntax import NOUN_TAGS, Syntax, word_set
+from corefine.parse.syntax import NOUN_TAGS, Syntax
 
 CLASS_OF_NAME_TYPE = {
     "PERSON": "person",

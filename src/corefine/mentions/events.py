@@ -3,8 +3,9 @@
 import numpy as np
 
 from corefine.lexicon import Lexicon
+from corefine.lexicon.word_lists import word_set
 from corefine.mentions.markable import Markable
-from corefine.mentions.syntax import Syntax, word_set
+from corefine.parse.syntax import Syntax
 
 _REACH_TOKENS = 50
 _POINTING_WORDS = word_set("this that it")

@@ -11,10 +11,10 @@ from corefine.mentions.heads import find_heads
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import DEMONSTRATIVES
 from corefine.mentions.spans import Edges, left_edges, nested_stops, right_edges
-from corefine.mentions.syntax import Ints, Syntax
+from corefine.numeric.columns import best_of_groups
+from corefine.numeric.trees import Forest
+from corefine.parse.syntax import Ints, Syntax
 from corefine.results import ItDecision
-from corefine.runtime.columns import best_of_groups
-from corefine.runtime.trees import Forest
 
 
 @dataclass(frozen=True)

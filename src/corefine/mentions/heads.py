@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from corefine.lexicon.word_lists import word_set
 from corefine.mentions.pronouns import DEMONSTRATIVES, DOUBTFUL_FORMS, PRONOUNS
-from corefine.mentions.syntax import NAME_TYPES, Flags, Ints, Syntax, word_set
+from corefine.parse.syntax import NAME_TYPES, Flags, Ints, Syntax
 
 _ARGUMENTS = "nsubj nsubjpass dobj dative pobj attr poss"
 _PLACE_ADVERBS = word_set("here there home upstairs downstairs")

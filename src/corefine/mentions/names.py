@@ -1,24 +1,10 @@
 """Names: their extent, titles and acronyms."""
 
-from corefine.mentions.syntax import PROPER_TAGS, Syntax, word_set
+from corefine.lexicon.titles import LEGAL_FORMS, TITLES
+from corefine.lexicon.word_lists import word_set
+from corefine.parse.syntax import PROPER_TAGS, Syntax
 
-MASCULINE_TITLES = word_set(
-    "mr mister sir lord king prince duke earl count baron emperor father fr brother uncle master monsieur "
-    "herr signor senor señor pope sheikh sultan tsar congressman spokesman"
-)
-FEMININE_TITLES = word_set(
-    "mrs ms miss madam madame mme mlle dame lady queen princess duchess countess baroness empress mother "
-    "sister aunt auntie mistress mademoiselle frau signora senora señora congresswoman chairwoman spokeswoman"
-)
-_OTHER_TITLES = word_set(
-    "mx dr doctor prof professor president senator sen rep representative governor gov mayor minister prime "
-    "vice secretary chancellor judge justice chief general gen colonel col major captain capt lieutenant lt "
-    "sergeant sgt admiral officer inspector detective reverend rev bishop archbishop cardinal rabbi imam "
-    "saint st hon councillor coach speaker leader director ambassador commissioner attorney premier "
-    "chairman"
-)
-TITLES = MASCULINE_TITLES | FEMININE_TITLES | _OTHER_TITLES
-_NAME_ENDINGS = word_set("inc corp corporation co company ltd limited llc plc jr sr")
+_NAME_ENDINGS = LEGAL_FORMS | word_set("company jr sr")
 _MINOR_WORDS = word_set("the of and for in on & - 's ' \" , .")
 _NUMERIC_TYPES = word_set("DATE TIME MONEY PERCENT QUANTITY CARDINAL ORDINAL")
 _MAX_NAME_TOKENS = 12

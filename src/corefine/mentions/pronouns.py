@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from corefine.mentions.syntax import numbering
+from corefine.lexicon.word_lists import numbering
 
 
 @dataclass(frozen=True, slots=True)

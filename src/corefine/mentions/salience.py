@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from corefine.mentions.syntax import Ints, Syntax
+from corefine.parse.syntax import Ints, Syntax
 
 SENTENCE_RECENCY = 100
 SUBJECT = 80

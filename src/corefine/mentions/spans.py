@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from corefine.lexicon.word_lists import word_set
 from corefine.mentions.heads import Heads
-from corefine.mentions.syntax import LABELS, Flags, Ints, Syntax, running_total, word_set
-from corefine.runtime.columns import Features, expand_ranges, total_before
+from corefine.numeric.columns import Features, expand_ranges, total_before
+from corefine.parse.syntax import LABELS, Flags, Ints, Syntax, running_total
 
 MAX_MENTION_TOKENS = 60
 _MAX_EDGES = 10

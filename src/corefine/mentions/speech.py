@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corefine.mentions.syntax import Flags, Ints, Syntax, word_set
+from corefine.lexicon.word_lists import word_set
+from corefine.parse.syntax import Flags, Ints, Syntax
 
 SPEECH_VERBS = word_set(
     "say tell ask reply answer add explain write state note cry shout whisper exclaim continue remark "

@@ -14,13 +14,13 @@ from spacy.tokens import Doc
 from thinc.api import NumpyOps
 
 from corefine.install.spacy_model import find_model
-from corefine.parse.encoder import Encoder, Floats
 from corefine.parse.lemmas import LemmaCache
 from corefine.parse.parsed import ParsedText
 from corefine.parse.pieces import Piece, mask, split_pieces, visible_characters
 from corefine.parse.recogniser import NameRecogniser
 from corefine.parse.repair import restore_main_verbs
-from corefine.runtime.batches import batched_by_size
+from corefine.parse.tok2vec import Floats, Tok2Vec
+from corefine.workers.batches import batched_by_size
 
 BATCH_CHARS = 40_000
 # spaCy keeps every word that it has met; starting afresh now and then keeps memory flat.
@@ -37,7 +37,7 @@ class Parser:
         # The stored strings name words that have vectors; look-ups need only their hashes.
         self._nlp = spacy.load(find_model(), exclude=["senter", "strings"])
         self._pipes: dict[str, Any] = dict(self._nlp.pipeline)
-        self._encode = Encoder(self._pipes["tok2vec"].model)
+        self._encode = Tok2Vec(self._pipes["tok2vec"].model)
         self._lemmas = LemmaCache(self._nlp)
         self._recognise = NameRecogniser(self._pipes["ner"])
         for name in ("tagger", "parser", "ner"):

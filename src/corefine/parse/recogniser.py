@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.tokens import Doc
 
-from corefine.parse.encoder import Encoder, Floats
-from corefine.runtime.compiled import compiled
+from corefine.numeric.compiled import compiled
+from corefine.parse.tok2vec import Floats, Tok2Vec
 
 # A move gives one token its place in a name: begin, in, last, unit (the whole name) or out.
 _BEGIN, _IN, _LAST, _UNIT, _OUT = range(5)
@@ -22,7 +22,7 @@ _IOB_OF_MOVE = np.array([3, 1, 1, 3, 2], dtype=np.uint64)
 class NameRecogniser:
     def __init__(self, pipe: Any) -> None:
         tok2vec, lower, upper = (pipe.model.get_ref(name) for name in ("tok2vec", "lower", "upper"))
-        self._encode, self._narrow = Encoder(tok2vec.layers[0]), tok2vec.layers[-1]
+        self._encode, self._narrow = Tok2Vec(tok2vec.layers[0]), tok2vec.layers[-1]
         weights = lower.get_param("W")
         self._shape = len(weights), weights.shape[1] * weights.shape[2]
         self._weights = np.ascontiguousarray(weights.reshape(-1, weights.shape[-1]).T)

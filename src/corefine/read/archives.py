@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from corefine.read.document import ReadError
+from corefine.read.items import ReadError
 from corefine.read.limits import FREE_EXPANSION_BYTES, MAX_EXPANSION
 
 if sys.version_info >= (3, 14):

@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from corefine.read.document import Document, ReadError, Unreadable
+from corefine.read.items import Document, ReadError, Unreadable
 from corefine.read.limits import MAX_RECORD_BYTES, TOO_LARGE
 from corefine.read.records import find_column, find_columns, make_document, missing_column
 from corefine.read.streams import OpenFile, decode, read_lines

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 from zipfile import ZipFile
 
 from corefine.read.archives import open_zip
-from corefine.read.document import ReadError
+from corefine.read.items import ReadError
 from corefine.read.limits import MAX_RECORD_BYTES, TOO_LARGE
 from corefine.read.markup import join_blocks, visible_text
 from corefine.read.streams import OpenFile, decode, read_whole

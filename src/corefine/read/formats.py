@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import PurePath
 
-from corefine.read.document import Document, ReadError, Unreadable
+from corefine.read.items import Document, ReadError, Unreadable
 from corefine.read.streams import OpenFile, decode, read_text
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import orjson
 
-from corefine.read.document import Document, ReadError, Unreadable
+from corefine.read.items import Document, ReadError, Unreadable
 from corefine.read.limits import TOO_LARGE
 from corefine.read.records import Columns, find_columns, make_document
 from corefine.read.streams import OpenFile, decode, read_lines, read_text

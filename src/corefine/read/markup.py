@@ -7,7 +7,7 @@ from typing import Any
 from resiliparse.extract.html2text import extract_plain_text
 from resiliparse.parse.html import HTMLTree
 
-from corefine.read.document import ReadError
+from corefine.read.items import ReadError
 from corefine.read.limits import MAX_DOCUMENT_CHARS, TOO_LONG
 from corefine.read.streams import OpenFile, read_text
 

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from corefine.read.archives import check_expansion
-from corefine.read.document import Document, ReadError, Unreadable
+from corefine.read.items import Document, ReadError, Unreadable
 from corefine.read.records import Columns, find_columns, make_document
 from corefine.read.streams import OpenFile, decode
 

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pypdfium2 as pdfium
 
-from corefine.read.document import Document, ReadError, Unreadable
+from corefine.read.items import Document, ReadError, Unreadable
 from corefine.read.layout import WORD_BREAK, Line, reflow
 from corefine.read.limits import MAX_DOCUMENT_CHARS, TOO_LONG
 from corefine.read.streams import OpenFile

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from corefine.read.document import Document, ReadError, ReadOptions
+from corefine.read.items import Document, ReadError, ReadOptions
 from corefine.read.streams import OpenFile
 
 Columns = tuple[str, str | None, str | None]

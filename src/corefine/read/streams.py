@@ -8,7 +8,7 @@ from pathlib import Path
 
 from resiliparse.parse.encoding import bytes_to_str
 
-from corefine.read.document import ReadError, ReadOptions
+from corefine.read.items import ReadError, ReadOptions
 from corefine.read.limits import MAX_RECORD_BYTES, TOO_LARGE
 
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fastwarc.warc import WarcRecord, WarcRecordType
 from resiliparse.parse.encoding import bytes_to_str, detect_encoding, map_encoding_to_html5
 
-from corefine.read.document import Document, ReadError, Unreadable
+from corefine.read.items import Document, ReadError, Unreadable
 from corefine.read.limits import MAX_RECORD_BYTES, TOO_LARGE
 from corefine.read.markup import join_blocks, main_content
 from corefine.read.streams import OpenFile, decode

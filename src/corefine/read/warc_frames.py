@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Iterator
 
-from corefine.read.document import ReadError
+from corefine.read.items import ReadError
 from corefine.read.limits import MAX_RECORD_BYTES, TOO_LARGE
 
 _MAX_HEADER_BYTES = 1 << 16

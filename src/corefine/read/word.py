@@ -9,7 +9,7 @@ from docx.oxml.ns import qn
 from docx.package import Package
 
 from corefine.read.archives import open_zip
-from corefine.read.document import ReadError
+from corefine.read.items import ReadError
 from corefine.read.limits import MAX_RECORD_BYTES, TOO_LARGE
 from corefine.read.markup import join_blocks
 from corefine.read.streams import OpenFile

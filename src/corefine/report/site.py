@@ -13,11 +13,11 @@ from typing import Any
 import orjson
 
 from corefine.catalogue import store
-from corefine.catalogue.parts import DocumentRows, read_document_rows
 from corefine.errors import CorefineError
 from corefine.read.own_files import REPORT_MARKER
-from corefine.run.tables import Results, open_results
-from corefine.runtime.progress import SILENT, Progress
+from corefine.tables.by_document import DocumentRows, read_document_rows
+from corefine.tables.folder import Results, open_results
+from corefine.workers.progress import SILENT, Progress
 
 _ASSETS = Path(__file__).parent / "assets"
 _DATA_FILE = re.compile(r"(summary|entities|phrases|(texts|entities|phrases)-\d+)\.js")

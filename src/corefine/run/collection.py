@@ -10,17 +10,17 @@ from itertools import chain, islice
 from pathlib import Path
 
 from corefine.errors import CorefineError
-from corefine.read.document import ReadOptions
 from corefine.read.inputs import find_inputs
-from corefine.run.batches import Batch, Position, approximate_size, read_batches
+from corefine.read.items import ReadOptions
+from corefine.run.batching import Batch, Position, approximate_size, read_batches
+from corefine.run.checkpoints import Checkpoint, PartWriter, find_checkpoint
 from corefine.run.output import Output, open_output
-from corefine.run.parts import Checkpoint, PartWriter, find_checkpoint
 from corefine.run.plan import make_plan
 from corefine.run.settings import Settings
-from corefine.run.tables import RESULTS_FORMAT, Results, open_results
 from corefine.run.worker import Job, engine_provenance, process_batch
-from corefine.runtime.progress import SILENT, Progress
-from corefine.runtime.workers import open_pool, usable_cores
+from corefine.tables.folder import RESULTS_FORMAT, Results, open_results
+from corefine.workers.pool import open_pool, usable_cores
+from corefine.workers.progress import SILENT, Progress
 
 # The text that makes a worker worth starting: about a second of work.
 CHARS_PER_WORKER = {"resolve": 60_000, "it": 200_000}

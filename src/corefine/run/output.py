@@ -13,11 +13,11 @@ from filelock import FileLock, Timeout
 from corefine.errors import CorefineError
 from corefine.read.inputs import STANDARD_INPUT
 from corefine.read.own_files import UNFINISHED
-from corefine.run.parts import partial_path, remove_parts
+from corefine.run.checkpoints import partial_path, remove_parts
 from corefine.run.plan import Plan, first_difference
 from corefine.run.settings import EXPORT_FILES
-from corefine.run.tables import RESULTS_FORMAT, SCHEMAS
-from corefine.runtime.stored import write_json
+from corefine.storage.manifest import write_json
+from corefine.tables.folder import RESULTS_FORMAT, SCHEMAS
 
 FINISHED = RESULTS_FORMAT.manifest_name
 CATALOGUE = "catalogue"

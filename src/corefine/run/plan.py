@@ -8,7 +8,7 @@ from typing import Any
 
 from corefine.read.inputs import STANDARD_INPUT
 from corefine.run.settings import Settings
-from corefine.runtime.stored import sha256_of
+from corefine.storage.manifest import sha256_of
 
 Plan = dict[str, Any]
 

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol
 
-from corefine.runtime.garbage import collector_paused
+from corefine.workers.garbage import collector_paused
 
 EXPORT_FILES = {"jsonl": "results.jsonl", "corefud": "results.conllu"}
 _PATHS = ("index", "model", "gender_table", "names")

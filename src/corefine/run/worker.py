@@ -8,13 +8,13 @@ import orjson
 import pyarrow as pa
 
 from corefine.errors import CorefineError
-from corefine.read.document import Document, Unreadable
+from corefine.read.items import Document, Unreadable
 from corefine.read.language import is_english
-from corefine.run.batches import Batch, Position
-from corefine.run.corefud import corefud_of_findings
-from corefine.run.rows import Findings, make_tables
+from corefine.run.batching import Batch, Position
 from corefine.run.settings import Engine, Settings
-from corefine.runtime.threads import one_thread
+from corefine.tables.corefud import corefud_of_findings
+from corefine.tables.rows import Findings, make_tables
+from corefine.workers.threads import one_thread
 
 # A Dask worker may run tasks on several threads, and an engine serves one at a time.
 _ENGINE_LOCK = threading.Lock()

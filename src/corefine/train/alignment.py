@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from corefine.mentions.syntax import Syntax
+from corefine.parse.syntax import Syntax
 
 _HEAD_TAGS = ("NN", "PRP", "CD")
 

@@ -7,7 +7,7 @@ import lightgbm
 import numpy as np
 from numpy.typing import NDArray
 
-from corefine.runtime.columns import Features, as_matrix, softmax_with_none
+from corefine.numeric.columns import Features, as_matrix, softmax_with_none
 
 
 @dataclass(frozen=True)

@@ -12,19 +12,19 @@ from corefine.lexicon import load_lexicon
 from corefine.link.discourse import Discourse
 from corefine.link.model import save_coref_model
 from corefine.mentions.finder import MarkableFinder
-from corefine.mentions.syntax import Syntax
+from corefine.numeric.trees import Forest
 from corefine.parse.parser import BATCH_CHARS, load_parser
+from corefine.parse.syntax import Syntax
 from corefine.pipeline import load_it_finder
 from corefine.results import ItDecision
-from corefine.runtime.batches import batched_by_size
-from corefine.runtime.progress import SILENT, Progress
-from corefine.runtime.trees import Forest
 from corefine.train.alignment import place_clusters
 from corefine.train.boosting import Booster
 from corefine.train.labels import complete_labels, people_labels, pronoun_labels
 from corefine.train.linker import FOLDS, Example, train_linker
 from corefine.train.paper import paper_document, train_paper
 from corefine.train.spans import train_edges
+from corefine.workers.batches import batched_by_size
+from corefine.workers.progress import SILENT, Progress
 
 _PEOPLE_WEIGHT, _PRONOUN_WEIGHT = 0.4, 2.0
 # A set without singletons still has a stray one here and there.

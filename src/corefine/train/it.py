@@ -13,21 +13,20 @@ from threadpoolctl import threadpool_limits
 from corefine.errors import CorefineError
 from corefine.evaluate.it_gold import GoldIt
 from corefine.index.store import Index
-from corefine.it.candidates import Reading, read_it
-from corefine.it.classifier import place_of
-from corefine.it.context import find_contexts
+from corefine.it.context import find_contexts, place_of
 from corefine.it.counts import Asker, all_queries, counts_of, evidence_table, fluency, verdicts
 from corefine.it.model import EVIDENCE, LABELS, Calibration, ItModel, combine, tree_inputs
-from corefine.it.network import Floats, Network, TraitRows
 from corefine.it.observation import Observations
-from corefine.it.rule import constants_for
+from corefine.it.paper.candidates import Reading, read_it
+from corefine.it.paper.rule import constants_for
+from corefine.it.trait_network import Floats, Network, TraitRows
 from corefine.it.traits import MEASURES
+from corefine.numeric.trees import Forest
 from corefine.parse.parser import load_parser
-from corefine.runtime.progress import SILENT, Progress
-from corefine.runtime.trees import Forest
 from corefine.train.boosting import Booster
 from corefine.train.it_network import choose_vocabulary, fit_network
 from corefine.train.it_rule import calibrate_rule
+from corefine.workers.progress import SILENT, Progress
 
 FOLDS = 5
 MIN_EXAMPLES = 50

@@ -1,4 +1,4 @@
-"""Fit the network of `corefine.it.network` by AdaGrad, with dropout."""
+"""Fit the network of `corefine.it.trait_network` by AdaGrad, with dropout."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from corefine.it.network import Floats, Network, TraitRows, log_softmax
+from corefine.it.trait_network import Floats, Network, TraitRows, log_softmax
 
 HIDDEN = 32
 EPOCHS = 8

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from corefine.it.rule import PAPER_CONSTANTS, Constants, is_extraposition
+from corefine.it.paper.rule import PAPER_CONSTANTS, Constants, is_extraposition
 
 _CHOICES = {
     "beta_step": (0.03, 0.1, 0.2, 0.5, 1, 2, 5, 10),

@@ -8,7 +8,7 @@ from corefine.evaluate.gold_gap import PronounCase
 from corefine.link.candidates import Pairs
 from corefine.link.discourse import Discourse
 from corefine.mentions.markable import Markable
-from corefine.mentions.syntax import Flags, Ints
+from corefine.parse.syntax import Flags, Ints
 from corefine.train.alignment import GoldMention, place_clusters
 
 

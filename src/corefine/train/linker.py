@@ -18,12 +18,12 @@ from corefine.link.pair_features import pair_features
 from corefine.link.probes import probe_inputs
 from corefine.link.traits import DEFINITE_DETERMINERS, PRONOUN
 from corefine.mentions.pronouns import FAMILIES
-from corefine.runtime.columns import Features, total_before
-from corefine.runtime.progress import Progress
-from corefine.runtime.trees import Forest
+from corefine.numeric.columns import Features, total_before
+from corefine.numeric.trees import Forest
 from corefine.train.boosting import Booster, Choices
 from corefine.train.labels import Labels
-from corefine.train.network import fit_network
+from corefine.train.link_network import fit_network
+from corefine.workers.progress import Progress
 
 FOLDS = 3
 _RIDGE = 10.0

@@ -4,7 +4,7 @@ import numpy as np
 
 from corefine.mentions.heads import Heads, find_heads
 from corefine.mentions.spans import left_edges, right_edges
-from corefine.mentions.syntax import Syntax
+from corefine.parse.syntax import Syntax
 from corefine.train.alignment import GoldMention
 from corefine.train.boosting import Booster, Choices
 

@@ -13,8 +13,8 @@ from corefine.link.words import Words
 from corefine.mentions.finder import stands_alone
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import DEMONSTRATIVES
-from corefine.mentions.syntax import NOUN_TAGS, Flags, Ints, Syntax
-from corefine.runtime.columns import Features
+from corefine.numeric.columns import Features
+from corefine.parse.syntax import NOUN_TAGS, Flags, Ints, Syntax
 
 _DETERMINERS = DEMONSTRATIVES | {"the", "a", "an"}
 _NEAREST = 10

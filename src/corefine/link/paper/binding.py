@@ -5,7 +5,7 @@ The conditions are numbered as in Lappin and Leass (1994), sections 2.1.1 and 2.
 
 from corefine.link.paper.domains import Domains
 from corefine.mentions.markable import Markable
-from corefine.mentions.syntax import Syntax
+from corefine.parse.syntax import Syntax
 
 _RECIPROCALS = (["each", "other"], ["one", "another"])
 

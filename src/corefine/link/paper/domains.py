@@ -4,8 +4,9 @@ A phrase is known by its head token. The letters are theirs: P is a pronoun, N a
 a head.
 """
 
+from corefine.lexicon.word_lists import word_set
 from corefine.mentions.pronouns import PRONOUNS
-from corefine.mentions.syntax import NOUN_TAGS, SUBJECTS, Syntax, word_set
+from corefine.parse.syntax import NOUN_TAGS, SUBJECTS, Syntax
 
 # subj > agent > obj > (iobj | pobj)
 SUBJECT, AGENT, OBJECT, OBLIQUE = 4, 3, 2, 1

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import PRONOUNS
-from corefine.mentions.syntax import Flags, Ints, Syntax
-from corefine.runtime.columns import Features
+from corefine.numeric.columns import Features
+from corefine.parse.syntax import Flags, Ints, Syntax
 
 UNKNOWN = "unknown"
 _ANIMATE = ("person", "animal", UNKNOWN)

@@ -14,9 +14,9 @@ from corefine.link.paper.pronouns import SalienceResolver
 from corefine.mentions.finder import stands_alone
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import FAMILIES
-from corefine.mentions.syntax import Syntax
-from corefine.runtime.columns import Features, best_of_groups, logistic
-from corefine.runtime.trees import Forest
+from corefine.numeric.columns import Features, best_of_groups, logistic
+from corefine.numeric.trees import Forest
+from corefine.parse.syntax import Syntax
 
 SALIENCE = "salience"
 

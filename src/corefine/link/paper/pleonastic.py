@@ -1,8 +1,7 @@
 """The rows of the `it` table under the paper's method."""
 
-from corefine.it.classifier import place_of
-from corefine.it.context import find_contexts
-from corefine.it.lappin_leass import pleonastic_tokens
+from corefine.it.context import find_contexts, place_of
+from corefine.link.paper.lappin_leass import pleonastic_tokens
 from corefine.parse.parsed import ParsedText
 from corefine.results import ItDecision
 

@@ -12,7 +12,7 @@ from corefine.link.paper.filters import Agreement
 from corefine.mentions.finder import stands_alone
 from corefine.mentions.markable import Markable
 from corefine.mentions.salience import CATAPHORA, PARALLELISM, salience_factors
-from corefine.mentions.syntax import Syntax
+from corefine.parse.syntax import Syntax
 
 SENTENCES_KEPT = 4
 # Only a list with no full stops comes near this; it keeps the cost of a pronoun constant.

@@ -1,0 +1,1 @@
+"""From documents, or from other indexes, to an index."""

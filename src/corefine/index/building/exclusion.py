@@ -1,0 +1,61 @@
+"""The sentences of evaluation files, which an index must leave out if scores are to mean anything."""
+
+import gzip
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corefine.errors import CorefineError
+from corefine.index.building.scan import ScannedText
+from corefine.index.building.sentences import find_sentences, word_hashes
+from corefine.read.items import Unreadable
+from corefine.read.reader import read_documents
+from corefine.read.streams import decode
+from corefine.workers.batches import batched_by_size
+
+
+def excluded_hashes(files: Sequence[Path]) -> NDArray[np.uint64]:
+    hashes = [np.empty(0, np.uint64)]
+    for path in files:
+        batches = (ScannedText(texts).tokens for texts in batched_by_size(_texts(path), len, 1 << 20))
+        found = [word_hashes(tokens, find_sentences(tokens)) for tokens in batches]
+        if not any(map(len, found)):
+            raise CorefineError(
+                f"--exclude {path} holds no sentences. Name CoNLL-U, JSONL, TSV or text files."
+            )
+        hashes += found
+    return np.unique(np.concatenate(hashes))
+
+
+def _texts(path: Path) -> Iterator[str]:
+    if ".conllu" in path.name.lower():
+        yield from _conllu_texts(path)
+        return
+    for record in read_documents(path):
+        if isinstance(record, Unreadable):
+            place = f"{path}, {record.record}" if record.record else path
+            raise CorefineError(
+                f"--exclude {place} cannot be read: {record.reason}. Mend it or leave it out."
+            )
+        yield record.text
+
+
+def _conllu_texts(path: Path) -> Iterator[str]:
+    """Each sentence as written, and as its words, since either line may be missing."""
+    content = path.read_bytes()
+    try:
+        lines = decode(gzip.decompress(content) if path.suffix.lower() == ".gz" else content).splitlines()
+    except Exception as error:
+        raise CorefineError(f"--exclude {path} cannot be read: {error}. Mend it or leave it out.") from error
+    words: list[str] = []
+    for line in [*lines, ""]:
+        number, _, rest = line.partition("\t")
+        if line.startswith("# text ="):
+            yield line.partition("=")[2]
+        elif number.isdigit():
+            words.append(rest.partition("\t")[0])
+        elif not line.strip() and words:
+            yield " ".join(words)
+            words = []

@@ -1,0 +1,1 @@
+"""The optional parts of an index: Lucene and KenLM."""

@@ -1,0 +1,1 @@
+"""The anchored n-gram table: its files, and how patterns are counted in it."""

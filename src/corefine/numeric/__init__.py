@@ -1,0 +1,1 @@
+"""Columns of numbers, compiled loops and LightGBM's trees."""

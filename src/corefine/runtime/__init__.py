@@ -1,1 +1,0 @@
-"""Plumbing that every stage shares: workers, progress and stored folders."""

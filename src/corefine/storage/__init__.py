@@ -1,0 +1,1 @@
+"""Folders that users keep: manifests, checksums and safe replacement."""

@@ -1,0 +1,104 @@
+"""The five tables of a results folder, and how to read them.
+
+Part N of every table covers the same documents, and rows keep the order of the input.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from corefine.storage.manifest import StoredFormat
+
+RESULTS_FORMAT = StoredFormat("results folder", "run.json", 1, "corefine resolve")
+
+_TEXT, _INT, _FLOAT = pa.string(), pa.int64(), pa.float64()
+_QUERY = pa.struct({"name": _TEXT, "pattern": _TEXT, "count": _INT, "note": _TEXT})
+
+SCHEMAS = {
+    "documents": pa.schema({"doc_id": _TEXT, "source": _TEXT, "text": _TEXT, "resolved_text": _TEXT}),
+    "mentions": pa.schema(
+        {
+            "doc_id": _TEXT,
+            "mention_id": _INT,
+            "entity_id": _INT,
+            "start": _INT,
+            "end": _INT,
+            "text": _TEXT,
+            "head": _TEXT,
+            "kind": _TEXT,
+            "semantic_class": _TEXT,
+            "gender": _TEXT,
+            "number": _TEXT,
+            "antecedent_id": _INT,
+            "score": _FLOAT,
+            "method": _TEXT,
+        }
+    ),
+    "entities": pa.schema(
+        {
+            "doc_id": _TEXT,
+            "entity_id": _INT,
+            "name": _TEXT,
+            "aliases": pa.list_(_TEXT),
+            "semantic_class": _TEXT,
+            "n_mentions": _INT,
+            "members": pa.list_(_INT),
+        }
+    ),
+    "it": pa.schema(
+        {
+            "doc_id": _TEXT,
+            "start": _INT,
+            "end": _INT,
+            "label": _TEXT,
+            "probability": _FLOAT,
+            "rule_verdict": pa.bool_(),
+            "n_w": _INT,
+            "n_it": _INT,
+            "n_others": _INT,
+            "n_it_step": _INT,
+            "n_others_step": _INT,
+            "queries": pa.list_(_QUERY),
+            "reason": _TEXT,
+        }
+    ),
+    "errors": pa.schema({"source": _TEXT, "record": _TEXT, "reason": _TEXT}),
+}
+
+
+def part_path(folder: Path, table: str, number: int) -> Path:
+    return folder / table / f"part-{number:06}.parquet"
+
+
+@dataclass(frozen=True)
+class Results:
+    folder: Path
+    run: dict[str, Any]
+    """The content of run.json: `command` is "resolve" or "it", and `rows` has each table's length."""
+
+    @property
+    def n_parts(self) -> int:
+        return self.run["parts"]
+
+    def read_part(self, table: str, number: int, columns: Sequence[str] | None = None) -> pa.Table:
+        path = part_path(self.folder, table, number)
+        try:
+            with pq.ParquetFile(path, page_checksum_verification=True) as file:
+                return file.read(columns, use_threads=False).replace_schema_metadata()
+        except (pa.ArrowException, OSError) as error:
+            raise RESULTS_FORMAT.damaged(self.folder, f"{table}/{path.name} cannot be read") from error
+
+    def parts(self, table: str, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
+        return (self.read_part(table, number, columns) for number in range(self.n_parts))
+
+    def read(self, table: str, columns: Sequence[str] | None = None) -> pa.Table:
+        return pa.concat_tables(self.parts(table, columns))
+
+
+def open_results(folder: Path) -> Results:
+    """Refuses a folder that is missing, unfinished, damaged or from a later release."""
+    return Results(folder, RESULTS_FORMAT.open(folder))

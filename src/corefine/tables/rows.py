@@ -1,0 +1,50 @@
+"""From what the pipeline says about documents to rows of the tables."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import pyarrow as pa
+
+from corefine.read.items import Document, Unreadable
+from corefine.results import Entity, ItDecision, Mention
+from corefine.tables.folder import SCHEMAS
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """`corefine it` fills only `it`."""
+
+    document: Document
+    it: Sequence[ItDecision]
+    resolved_text: str | None = None
+    mentions: Sequence[Mention] = ()
+    entities: Sequence[Entity] = ()
+
+    def as_record(self) -> dict[str, Any]:
+        """The document's row, with the rows of the other tables inside it."""
+        return {
+            "doc_id": self.document.doc_id,
+            "source": self.document.source,
+            "text": self.document.text,
+            "resolved_text": self.resolved_text,
+            "mentions": self.mentions,
+            "entities": self.entities,
+            "it": self.it,
+        }
+
+
+def make_tables(found: Sequence[Findings], errors: Sequence[Unreadable] = ()) -> dict[str, pa.Table]:
+    records = [findings.as_record() for findings in found]
+    tables = {
+        "documents": pa.Table.from_pylist(records, SCHEMAS["documents"]),
+        "errors": pa.Table.from_pylist([asdict(error) for error in errors], SCHEMAS["errors"]),
+    }
+    for name in ("mentions", "entities", "it"):
+        rows = [row for record in records for row in record[name]]
+        columns = {column: [getattr(row, column) for row in rows] for column in SCHEMAS[name].names[1:]}
+        columns["doc_id"] = [record["doc_id"] for record in records for _ in record[name]]
+        if name == "it":
+            columns["queries"] = [list(map(asdict, queries)) for queries in columns["queries"]]
+        tables[name] = pa.table(columns, SCHEMAS[name])
+    return tables

@@ -1,0 +1,1 @@
+"""How work is run: batches, worker pools, threads and progress."""
