@@ -6,16 +6,18 @@ from spacy.tokens import Doc
 
 from corefine.evaluate.hard_cases import HardCase
 from corefine.lexicon import load_lexicon
+from corefine.link.discourse import Discourse
 from corefine.link.links import Link, Linked
 from corefine.mentions.agreement import describe, share_between_names
 from corefine.mentions.markable import Markable
-from corefine.mentions.pronouns import PRONOUNS
+from corefine.mentions.pronouns import DEMONSTRATIVES, PRONOUNS
 from corefine.parse.parsed import ParsedText
 from corefine.parse.syntax import Syntax
 from corefine.train.alignment import place_clusters
 
 LEXICON = load_lexicon()
 _VOCAB = English().vocab
+_VOCAB.set_vector("rain", np.ones(300, dtype=np.float32))
 
 
 def tree(*sentences):
@@ -52,6 +54,15 @@ def whole_phrases(syntax):
     heads = [token for token in range(syntax.size) if syntax.tags[token].startswith(("NN", "PRP"))]
     found = [markable(syntax, syntax.left_edges[t], syntax.right_edges[t] + 1, t) for t in heads]
     return sorted(found, key=lambda m: (m.first, -m.stop))
+
+
+def discourse_of(*sentences):
+    """What the linker reads of hand-written trees. A *that* with the tag DT and no noun is a pronoun."""
+    syntax = tree(*sentences)
+    syntax.parsed.doc.tensor = np.ones((syntax.size, 96), dtype=np.float32)
+    alone = syntax.has_word(DEMONSTRATIVES) & ~syntax.has_label("det")
+    found = whole_phrases(syntax) + [markable(syntax, t, t + 1, t) for t in np.flatnonzero(alone).tolist()]
+    return Discourse(syntax, LEXICON, found, {})
 
 
 def chained(markables, labels):

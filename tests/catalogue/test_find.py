@@ -94,3 +94,10 @@ def test_passages_hold_their_mentions(text, data):
     for passage in passages:
         assert passage.text == text[passage.start : passage.end]
         assert all(passage.start <= start and end <= passage.end for start, end in passage.mentions)
+
+
+@pytest.mark.parametrize("title", ["Senator", "Bishop", "Rabbi", "Admiral", "Lady", "Sister", "Mme"])
+def test_a_person_is_found_without_any_title(tmp_path, title):
+    out = write_marked(tmp_path, f"[{title} Ann Lee|p1] spoke.", "[Martin Luther King Jr.|p1] spoke.")
+    assert [hit.doc_id for hit in find(out, "Ann Lee").hits] == ["0"]
+    assert [hit.doc_id for hit in find(out, "Martin Luther King Jr").hits] == ["1"]

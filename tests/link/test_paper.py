@@ -8,7 +8,7 @@ import pytest
 from by_hand import LEXICON, marked, tree, whole_phrases
 
 from corefine.errors import CorefineError
-from corefine.link.candidates import Pairs
+from corefine.link.pairs import Pairs
 from corefine.link.paper.attributes import NounPhrases
 from corefine.link.paper.linker import PaperLinker
 from corefine.numeric.trees import Forest

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corefine.errors import CorefineError
-from corefine.run import checkpoints, collection
+from corefine.run import batching, checkpoints, collection
 from corefine.run.collection import run_collection
 from corefine.tables.folder import SCHEMAS, open_results
 

@@ -4,31 +4,20 @@ Each rule takes a fixed number of the latest mentions of some kind, however far 
 reach across a whole book, while the cost of a mention does not depend on the length of the document.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
 
+from corefine.link.codes import CLASSES, Kind, Number
 from corefine.link.discourse import Discourse
-from corefine.link.traits import DEFINITE_DETERMINERS, NAME
+from corefine.link.pairs import Pairs, Rule, gather_pairs
+from corefine.link.traits import DEFINITE_DETERMINERS
 from corefine.mentions.pronouns import FAMILIES
-from corefine.numeric.columns import expand_ranges, group_starts
-from corefine.parse.syntax import Flags, Ints
+from corefine.mentions.salience import PROMINENT
+from corefine.parse.syntax import Flags
 
 GROUPS = ("pronoun", "participant", "noun")
 """Each has its own models: third-person pronouns; *I*, *you* and *we*; names and other noun phrases."""
-
-
-@dataclass(frozen=True, slots=True)
-class Pairs:
-    """Sorted by anaphor, then from the nearest antecedent to the farthest."""
-
-    anaphor: Ints
-    antecedent: Ints
-
-    def only(self, keep: np.ndarray | slice) -> "Pairs":
-        return Pairs(self.anaphor[keep], self.antecedent[keep])
 
 
 def candidate_pairs(discourse: Discourse, group: str, usable: Flags) -> Pairs:
@@ -45,27 +34,27 @@ def candidate_pairs(discourse: Discourse, group: str, usable: Flags) -> Pairs:
     return pairs.only(discourse.head[pairs.anaphor] != discourse.head[pairs.antecedent])
 
 
-Rule = tuple[np.ndarray, np.ndarray, int]
-"""The key that each mention asks for, the key that each offers (0 for none), and how many to take."""
-
-
 def _pronoun_rules(discourse: Discourse) -> list[Rule]:
     family, traits, person = discourse.family, discourse.traits, discourse.is_person
     asks = discourse.is_pronoun & ~discourse.is_participant
     human = asks & person
-    maybe_human = person | (traits["kind"] == NAME) | (traits["human_share"] > 0.3)
-    singular, third = traits["number"] < 2, ~discourse.is_participant
+    maybe_human = person | (traits["kind"] == Kind.NAME) | (traits["human_share"] > 0.3)
+    singular, third = traits["number"] != Number.PLURAL, ~discourse.is_participant
     plural = np.isin(family, (FAMILIES["they"], FAMILIES["these"]))
-    subject = traits["salience"] >= 300
+    subject = traits["salience"] >= PROMINENT
     return [
         (asks, third, 6),
         (asks, discourse.is_participant & (discourse.quotation >= 0), 1),
         (human, maybe_human & singular & third, 14),
-        (human, person & (traits["kind"] == NAME), 6),
+        (human, person & (traits["kind"] == Kind.NAME), 6),
         (human * (discourse.gender + 2), (discourse.gender + 2) * ~discourse.is_pronoun * person, 3),
         (asks & ~human & ~plural, ~person & singular, 16),
         (asks & ~human & ~plural, ~person & singular & subject, 4),
-        (plural, third & (~singular | (traits["class"] < 2)), 12),
+        (
+            plural,
+            third & (~singular | np.isin(traits["class"], (CLASSES["person"], CLASSES["organisation"]))),
+            12,
+        ),
         (plural, third & ~singular, 8),
         (asks * family, family, 3),
         (asks & ~plural, traits["topic"] > 0, 1),
@@ -80,10 +69,14 @@ def _participant_rules(discourse: Discourse) -> list[Rule]:
         (asks * family, family, 6),
         (asks * family * unquoted, family * unquoted, 2),
         (asks, discourse.is_person & ~asks, 6),
-        (asks, discourse.is_person & (traits["kind"] == NAME), 3),
+        (asks, discourse.is_person & (traits["kind"] == Kind.NAME), 3),
         (asks, traits["speaks"] > 0, 3),
         (asks, traits["vocative"] > 0, 2),
-        (family == FAMILIES["we"], ~asks & ((traits["number"] == 2) | (traits["class"] == 1)), 4),
+        (
+            family == FAMILIES["we"],
+            ~asks & ((traits["number"] == Number.PLURAL) | (traits["class"] == CLASSES["organisation"])),
+            4,
+        ),
         (asks * discourse.words.head[discourse.speaker] * (discourse.speaker >= 0), discourse.words.head, 2),
     ]
 
@@ -92,7 +85,7 @@ def _noun_rules(discourse: Discourse) -> list[Rule]:
     words, traits = discourse.words, discourse.traits
     noun, named = ~discourse.is_pronoun, words.name > 0
     definite = noun & np.isin(traits["determiner"], DEFINITE_DETERMINERS)
-    kind = 1 + (traits["class"] * 3 + traits["number"]).astype(int)
+    kind = 1 + (traits["class"] * len(Number) + traits["number"]).astype(int)
     return [
         (words.head * noun, words.head, 5),
         (words.core * noun, words.core, 3),
@@ -135,21 +128,3 @@ def _event_rules(discourse: Discourse, group: str) -> list[Rule]:
             *((words.verbs[:, n], words.head, 2) for n in (0, 1)),
         ]
     return []
-
-
-def gather_pairs(rules: Iterable[Rule], size: int) -> Pairs:
-    """The distinct pairs that any of the rules gives, among `size` mentions."""
-    codes = np.concatenate([_latest_offers(*rule, size) for rule in rules])
-    codes.sort()
-    codes = codes[group_starts(codes)]
-    return Pairs(codes // size, size - 1 - codes % size)
-
-
-def _latest_offers(asks: np.ndarray, offers: np.ndarray, how_many: int, size: int) -> Ints:
-    """Each pair as one number, which sorts as `Pairs` do."""
-    askers, offerers = np.flatnonzero(asks), np.flatnonzero(offers)
-    offered = np.sort(offers[offerers].astype(np.int64) * size + offerers)
-    key = asks[askers].astype(np.int64) * size
-    stop = offered.searchsorted(key + askers)
-    owner, place = expand_ranges(np.maximum(offered.searchsorted(key), stop - how_many), stop)
-    return askers[owner] * size + size - 1 - offered[place] % size

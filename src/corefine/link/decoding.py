@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefine.lexicon.word_lists import word_set
-from corefine.link.candidates import Pairs
+from corefine.link.codes import Number
 from corefine.link.discourse import Discourse
 from corefine.link.links import Link
 from corefine.link.pair_features import are_coarguments
+from corefine.link.pairs import Pairs
 
 EAGERNESS = 1.6
 """F1 is highest when a link is made at somewhat less than even odds."""
@@ -99,10 +100,12 @@ def _single_chains(discourse: Discourse) -> list[_Chain]:
     # A name only suggests a gender; a pronoun or a noun such as *widow* states it.
     is_stated = (words.name == 0) | (words.listed_name > 0)
     gender = discourse.gender * is_stated
-    one_person = he_or_she | (discourse.is_person & (words.name > 0) & (discourse.traits["number"] == 0))
+    one_person = he_or_she | (
+        discourse.is_person & (words.name > 0) & (discourse.traits["number"] == Number.SINGULAR)
+    )
     # *They* alone may be one person; "they both" may not.
     several = discourse.is_pronoun & discourse.syntax.has_word(_SEVERAL)[discourse.stop]
-    several &= discourse.traits["number"] == 2
+    several &= discourse.traits["number"] == Number.PLURAL
     names = (m.name if m.semantic_class == "person" else () for m in discourse.markables)
     facts = zip(
         gender.tolist(), (1 * several - one_person).tolist(), words.listed_name.tolist(), names, strict=True

@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefine.lexicon import Lexicon
+from corefine.link.codes import Kind
 from corefine.link.order import resolution_order
-from corefine.link.traits import PRONOUN, VERB, gender_shares, mention_traits
+from corefine.link.traits import gender_shares, mention_traits
 from corefine.link.words import Words
 from corefine.mentions.events import event_markables
 from corefine.mentions.markable import Markable
@@ -32,8 +33,8 @@ class Discourse:
         self.traits["non_referential"] = np.array(
             [it[m.head].probability if m.head in it else 0 for m in markables], np.float32
         )
-        self.is_pronoun = self.traits["kind"] == PRONOUN
-        self.is_verb = self.traits["kind"] == VERB
+        self.is_pronoun = self.traits["kind"] == Kind.PRONOUN
+        self.is_verb = self.traits["kind"] == Kind.VERB
         self.is_participant = np.array([markable.person < 3 for markable in markables])
         self.is_person = np.array([markable.semantic_class == "person" for markable in markables])
         self.gender = np.array([{"masculine": 1, "feminine": -1}.get(m.gender, 0) for m in markables])

@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from corefine.link.candidates import Pairs
+from corefine.link.codes import Kind, Number
 from corefine.link.comparisons import shared_counts
 from corefine.link.decoding import Scored
 from corefine.link.discourse import Discourse
 from corefine.link.links import Link
-from corefine.link.pair_features import same
-from corefine.link.traits import NAME, NOMINAL
+from corefine.link.pairs import Pairs, same
 from corefine.mentions.pronouns import FAMILIES
 from corefine.numeric.columns import Features, best_of_groups, total_before
 from corefine.parse.syntax import Ints
@@ -206,10 +205,10 @@ def _profiles(discourse: Discourse) -> Features:
         },
         "masculine": noun & (discourse.gender > 0),
         "feminine": noun & (discourse.gender < 0),
-        "names": traits["kind"] == NAME,
-        "nominals": traits["kind"] == NOMINAL,
-        "plurals": noun & (traits["number"] == 2),
-        "singulars": noun & (traits["number"] == 0),
+        "names": traits["kind"] == Kind.NAME,
+        "nominals": traits["kind"] == Kind.NOMINAL,
+        "plurals": noun & (traits["number"] == Number.PLURAL),
+        "singulars": noun & (traits["number"] == Number.SINGULAR),
         "people": noun & discourse.is_person,
         "things": noun & ~discourse.is_person,
         "subjects": discourse.syntax.has_label("nsubj nsubjpass")[discourse.head],

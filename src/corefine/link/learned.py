@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from corefine.link.candidates import GROUPS, Pairs, candidate_pairs
+from corefine.link.candidates import GROUPS, candidate_pairs
 from corefine.link.decoding import Scored, decode
 from corefine.link.discourse import Discourse
 from corefine.link.entity_features import Draft
@@ -15,6 +15,7 @@ from corefine.link.links import Link, Linked
 from corefine.link.order import in_text_order
 from corefine.link.pair_features import pair_features
 from corefine.link.pair_network import PairNetwork
+from corefine.link.pairs import Pairs
 from corefine.link.probes import PROBES, probe_inputs
 from corefine.mentions.finder import stands_alone
 from corefine.numeric.columns import Features, as_matrix, logistic, softmax_with_none

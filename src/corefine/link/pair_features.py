@@ -3,9 +3,9 @@
 import numpy as np
 
 from corefine.lexicon.word_lists import word_set
-from corefine.link.candidates import Pairs
 from corefine.link.comparisons import dot_products, shared_counts, tree_paths
 from corefine.link.discourse import Discourse
+from corefine.link.pairs import Pairs, same
 from corefine.mentions.pronouns import FAMILIES
 from corefine.numeric.columns import Features, total_before
 from corefine.parse.syntax import Flags, Ints, running_total
@@ -49,11 +49,6 @@ def pair_features(discourse: Discourse, group: str, pairs: Pairs) -> Features:
     }
     specific = {"pronoun": _agreement, "participant": _turns, "noun": _matching}[group]
     return features | specific(discourse, a, b)
-
-
-def same(keys: Ints, a: Ints, b: Ints, other_keys: Ints | None = None) -> Flags:
-    """Whether two mentions have a key, and the same one."""
-    return (keys[a] == (keys if other_keys is None else other_keys)[b]) & (keys[a] > 0)
 
 
 def are_coarguments(discourse: Discourse, a: Ints, b: Ints) -> Flags:
@@ -145,7 +140,9 @@ def _agreement(discourse: Discourse, a: Ints, b: Ints) -> Features:
         "gender_odds": np.where(column < 2, agreement / (shares[b, 0] + shares[b, 1]), -1),
         "probe_agreement": probes[b, column],
         "agreeing_between": total_before(agrees, a),
-        "agreeing_subjects_between": total_before(agrees & (traits["label"][b] <= 2), a),
+        "agreeing_subjects_between": total_before(
+            agrees & discourse.syntax.has_label("nsubj nsubjpass")[discourse.head[b]], a
+        ),
         "agreeing_names_between": total_before(agrees & (traits["name_length"][b] > 0), a),
         "agreeing_pronouns_between": total_before(family[a] == family[b], a),
         "other_pronouns_between": total_before((family[a] != family[b]) & discourse.is_pronoun[b], a),

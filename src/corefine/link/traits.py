@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from corefine.lexicon import SEMANTIC_CLASSES
 from corefine.lexicon.word_lists import numbering, word_set
+from corefine.link.codes import CLASSES, Kind, Number
 from corefine.link.words import Words
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import FAMILIES
@@ -12,10 +12,8 @@ from corefine.mentions.speech import SPEECH_VERBS, Speech
 from corefine.numeric.columns import Features, as_floats, total_before
 from corefine.parse.syntax import Flags, Ints, Syntax, running_total
 
-NAME, NOMINAL, PRONOUN, VERB = range(4)
-_KINDS = {"name": NAME, "nominal": NOMINAL, "pronoun": PRONOUN, "verb": VERB}
-_NUMBERS = {"singular": 0, "unknown": 1, "plural": 2}
-_CLASSES = {name: number for number, name in enumerate(SEMANTIC_CLASSES)}
+_KINDS = {kind.name.lower(): kind.value for kind in Kind}
+_NUMBERS = {number.name.lower(): number.value for number in Number}
 _DETERMINERS = numbering(
     "this these that those the my our your his her its their 's a an some another other such any each every "
     "all both either no what which whose"
@@ -41,7 +39,7 @@ def mention_traits(syntax: Syntax, speech: Speech, markables: list[Markable], wo
         traits[f"{name}_before"], traits[f"{name}_after"], traits[f"{name}_gap"] = _repeats(keys, head)
     traits["unspecific"] = _unspecific(syntax, head) * np.isin(traits["determiner"], _INDEFINITE_DETERMINERS)
     in_names = np.bincount(words.name_words.ravel(), minlength=words.head.max() + 1)
-    traits["head_in_names"] = in_names[words.head] - (traits["kind"] == NAME)
+    traits["head_in_names"] = in_names[words.head] - (traits["kind"] == Kind.NAME)
     traits["name_in_names"] = np.where(words.name > 0, in_names[words.first_name], 0)
     traits["topic"] = _topic(syntax, words, head)
     return as_floats(traits)
@@ -55,7 +53,7 @@ def _nature(markables: list[Markable]) -> Features:
             FAMILIES["he" if m.pronoun.family == "she" else m.pronoun.family] if m.pronoun else 0,
             bool(m.pronoun and m.pronoun.reflexive),
             _NUMBERS[m.number],
-            _CLASSES[m.semantic_class],
+            CLASSES[m.semantic_class],
             m.sense.lexname if m.sense else 0,
             len(m.name),
             bool(m.title),

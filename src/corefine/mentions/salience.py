@@ -11,6 +11,8 @@ DIRECT_OBJECT = 50
 INDIRECT_OR_OBLIQUE = 40
 HEAD_NOUN = 80
 NON_ADVERBIAL = 50
+PROMINENT = SENTENCE_RECENCY + EXISTENTIAL + HEAD_NOUN + NON_ADVERBIAL
+"""The least weight of a subject, or of what "there is", that lies in no larger phrase."""
 # These two depend on the pronoun, and hold only while it is being resolved.
 PARALLELISM = 35
 CATAPHORA = -175

@@ -18,7 +18,6 @@ from corefine.parse.lemmas import LemmaCache
 from corefine.parse.parsed import ParsedText
 from corefine.parse.pieces import Piece, mask, split_pieces, visible_characters
 from corefine.parse.recogniser import NameRecogniser
-from corefine.parse.repair import restore_main_verbs
 from corefine.parse.tok2vec import Floats, Tok2Vec
 from corefine.workers.batches import batched_by_size
 
@@ -92,7 +91,6 @@ class Parser:
         firsts = np.cumsum(sizes) - sizes
         spaces = tokens[:, 1].astype(bool)
         spaces[firsts[1:] - 1] = True
-        restore_main_verbs(tokens[:, 3], tokens[:, 4], tokens.view(np.int64)[:, 6])
         doc = Doc(vocab, words=tokens[:, 2].tolist(), spaces=spaces.tolist())
         doc.tensor = tensor
         columns: Any = np.hstack([tokens[:, 3:], self._lemmas.look_up(tokens[:, 2:5])])

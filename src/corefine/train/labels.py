@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from corefine.evaluate.gold_gap import PronounCase
-from corefine.link.candidates import Pairs
+from corefine.link.codes import Number
 from corefine.link.discourse import Discourse
+from corefine.link.pairs import Pairs
 from corefine.mentions.markable import Markable
 from corefine.parse.syntax import Flags, Ints
 from corefine.train.alignment import GoldMention, place_clusters
@@ -62,7 +63,7 @@ def pronoun_labels(discourse: Discourse, case: PronounCase) -> Labels:
     for one, number, only_like in ((a, a_cluster, like_a & ~like_b), (b, b_cluster, like_b & ~like_a)):
         cluster[only_like & [name <= names[one] or name >= names[one] for name in names]] = number
     cluster[[pronoun, a, b]] = 0, a_cluster, b_cluster
-    singular = discourse.is_person & (discourse.traits["number"] == 0)
+    singular = discourse.is_person & (discourse.traits["number"] == Number.SINGULAR)
     possible = (cluster < 0) & singular & (discourse.gender != -discourse.gender[pronoun])
     named, judged[pronoun] = discourse.words.name > 0, True
     if not (case.a_coref or case.b_coref):

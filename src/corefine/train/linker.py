@@ -10,13 +10,15 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from corefine.link.candidates import GROUPS, Pairs
+from corefine.link.candidates import GROUPS
+from corefine.link.codes import Kind
 from corefine.link.decoding import Scored
 from corefine.link.discourse import Discourse
 from corefine.link.learned import LearnedLinker, chain_options, usable_pairs
 from corefine.link.pair_features import pair_features
+from corefine.link.pairs import Pairs
 from corefine.link.probes import probe_inputs
-from corefine.link.traits import DEFINITE_DETERMINERS, PRONOUN
+from corefine.link.traits import DEFINITE_DETERMINERS
 from corefine.mentions.pronouns import FAMILIES
 from corefine.numeric.columns import Features, total_before
 from corefine.numeric.trees import Forest
@@ -126,7 +128,7 @@ def _train_probes(examples: list[Example]) -> list[NDArray[np.float32]]:
     def column(name: str) -> np.ndarray:
         return np.concatenate([columns[name] for columns in per_example])
 
-    noun, repeats = column("kind") < PRONOUN, column("head_before") > 0
+    noun, repeats = column("kind") < Kind.PRONOUN, column("head_before") > 0
     definite = np.isin(column("determiner"), DEFINITE_DETERMINERS)
     problems = [
         (["in_chain", "anaphoric", "he", "it", "they", "participant"], np.ones_like(noun)),

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from corefine.lexicon import Lexicon
-from corefine.link.candidates import Pairs
+from corefine.link.pairs import Pairs
 from corefine.link.paper.attributes import NounPhrases
 from corefine.link.paper.linker import SALIENCE, Decisions, link_noun_phrases, link_pronouns
 from corefine.link.paper.pleonastic import pleonastic_decisions

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from corefine.lexicon import Lexicon
-from corefine.link.candidates import Pairs, gather_pairs
-from corefine.link.pair_features import same
+from corefine.link.pairs import Pairs, gather_pairs, same
 from corefine.link.paper.binding import is_reciprocal
 from corefine.link.paper.filters import UNKNOWN, Agreement, passes_filters, three_valued
 from corefine.link.words import Words

@@ -7,8 +7,8 @@ import numpy as np
 
 from corefine.errors import CorefineError
 from corefine.lexicon import Lexicon
-from corefine.link.candidates import Pairs
 from corefine.link.links import Link, Linked
+from corefine.link.pairs import Pairs
 from corefine.link.paper.attributes import NounPhrases
 from corefine.link.paper.pronouns import SalienceResolver
 from corefine.mentions.finder import stands_alone
