@@ -8,7 +8,7 @@ from corefine.link.discourse import Discourse
 from corefine.link.pairs import Pairs, same
 from corefine.mentions.pronouns import FAMILIES
 from corefine.numeric.columns import Features, total_before
-from corefine.parse.syntax import Flags, Ints, running_total
+from corefine.parse.syntax import LABELS, Flags, Ints, running_total
 
 _BOTH = """kind family number class label role salience quoted speaks has_speaker vocative governor_tag
     governor_label clause_label clause_depth noun_depth place_in_sentence rank_in_sentence sentence_length
@@ -140,9 +140,7 @@ def _agreement(discourse: Discourse, a: Ints, b: Ints) -> Features:
         "gender_odds": np.where(column < 2, agreement / (shares[b, 0] + shares[b, 1]), -1),
         "probe_agreement": probes[b, column],
         "agreeing_between": total_before(agrees, a),
-        "agreeing_subjects_between": total_before(
-            agrees & discourse.syntax.has_label("nsubj nsubjpass")[discourse.head[b]], a
-        ),
+        "agreeing_subjects_between": total_before(agrees & (traits["label"][b] <= LABELS["nsubjpass"]), a),
         "agreeing_names_between": total_before(agrees & (traits["name_length"][b] > 0), a),
         "agreeing_pronouns_between": total_before(family[a] == family[b], a),
         "other_pronouns_between": total_before((family[a] != family[b]) & discourse.is_pronoun[b], a),
