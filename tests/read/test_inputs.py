@@ -23,6 +23,8 @@ def test_folders_are_walked_in_order_and_each_file_comes_once(tmp_path):
 def test_what_corefine_wrote_is_no_input_but_a_users_files_beside_it_are(tmp_path):
     shutil.copytree(Path(__file__).parent.parent / "fixtures" / "v1", tmp_path, dirs_exist_ok=True)
     write_report(tmp_path / "catalogued", tmp_path / "report")
+    shutil.copytree(tmp_path / "report", tmp_path / "report of 0.1.0")
+    (tmp_path / "report of 0.1.0/.corefine-report").write_bytes(b"")
     shutil.copytree(tmp_path / "results", tmp_path / "stopped")
     (tmp_path / "stopped/run.json").rename(tmp_path / "stopped/unfinished.json")
     mine = [tmp_path / name for name in ("index.json", "report/a.txt", "results/documents/b.txt", "run.json")]

@@ -17,6 +17,7 @@ import pytest
 from fake_engine import FakeSettings
 
 from corefine.errors import CorefineError
+from corefine.read.inputs import find_inputs
 from corefine.run.collection import run_collection
 from corefine.run.output import LOCK
 from corefine.tables.folder import open_results
@@ -159,6 +160,13 @@ def interrupted(monkeypatch, inputs, out, settings):
     with monkeypatch.context() as patch, pytest.raises(CorefineError, match="No space left"):
         stop_at_change(patch, 9, OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)))
         run_collection(inputs, out, settings, workers=1)
+
+
+def test_an_unfinished_run_is_no_input(write_collection, tmp_path, monkeypatch):
+    source = write_collection(140)
+    interrupted(monkeypatch, [source], tmp_path / "out", SETTINGS)
+    assert any(tmp_path.glob("out/documents/part-*"))
+    assert find_inputs([source, tmp_path]) == [source]
 
 
 def test_a_resume_with_anything_changed_is_refused(write_collection, tmp_path, monkeypatch, contents):

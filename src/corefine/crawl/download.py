@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from urllib.parse import urlsplit
 
-from filelock import FileLock, Timeout
-
 from corefine.crawl.transfer import NotFoundError, Server, TransferError, is_sound
 from corefine.errors import CorefineError
+from corefine.storage.guards import locked
 from corefine.storage.manifest import sha256_of
 from corefine.workers.progress import SILENT, Progress
 
@@ -44,17 +43,14 @@ def download_crawl(
     if urlsplit(server.base_url).scheme not in ("http", "https"):
         raise CorefineError(f"{server.base_url!r} is not a web address. Start it with https:// or http://.")
     folder.mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(folder / ".lock", timeout=0):
-            listed = _listing(crawl_id, folder, server)
-            if skip + n_files > len(listed):
-                raise CorefineError(
-                    f"{crawl_id} has {len(listed):,} files, not {skip + n_files:,}. Lower --files or --skip."
-                )
-            progress.start("Downloading", n_files, "files")
-            return _fetch_all(listed[skip : skip + n_files], folder, server, progress)
-    except Timeout as error:
-        raise CorefineError(f"Another download is writing to {folder}. Wait for it to end.") from error
+    with locked(folder / ".lock", f"Another download is writing to {folder}. Wait for it to end."):
+        listed = _listing(crawl_id, folder, server)
+        if skip + n_files > len(listed):
+            raise CorefineError(
+                f"{crawl_id} has {len(listed):,} files, not {skip + n_files:,}. Lower --files or --skip."
+            )
+        progress.start("Downloading", n_files, "files")
+        return _fetch_all(listed[skip : skip + n_files], folder, server, progress)
 
 
 def _listing(crawl_id: str, folder: Path, server: Server) -> list[tuple[str, str]]:

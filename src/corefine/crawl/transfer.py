@@ -2,7 +2,6 @@
 
 import gzip
 import http.client
-import os
 import time
 import zlib
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 from corefine.errors import CorefineError
+from corefine.storage.files import published
 from corefine.workers.progress import SILENT, Progress
 
 _CHUNK_BYTES = 1 << 20
@@ -46,15 +46,14 @@ class Server:
 
         Progress advances by the share of the file that has arrived.
         """
-        partial = target.with_name(f".{target.name}.partial")
         meter = _Meter(progress)
         try:
             for attempt in range(self.retries + 1):
                 try:
-                    _receive(f"{self.base_url.rstrip('/')}/{path}", partial, meter)
-                    if not is_sound(partial, start):
-                        raise _PassingError("the file arrived damaged")
-                    partial.replace(target)
+                    with published(target) as partial:
+                        _receive(f"{self.base_url.rstrip('/')}/{path}", partial, meter)
+                        if not is_sound(partial, start):
+                            raise _PassingError("the file arrived damaged")
                     return
                 except _PassingError as error:
                     if attempt == self.retries:
@@ -63,7 +62,6 @@ class Server:
                     time.sleep(min(max(1.5 ** min(attempt, 8), error.asked_wait), _MAX_WAIT_SECONDS))
         finally:
             meter.reach(1)
-            partial.unlink(missing_ok=True)
 
 
 def is_sound(path: Path, start: bytes) -> bool:
@@ -99,8 +97,6 @@ def _receive(url: str, partial: Path, meter: _Meter) -> None:
             meter.reach(file.tell() / expected if expected else 0)
         if expected is not None and file.tell() != expected:
             raise _PassingError(f"only {file.tell():,} of {expected:,} bytes arrived")
-        file.flush()
-        os.fsync(file.fileno())
 
 
 def _open(url: str) -> http.client.HTTPResponse:

@@ -11,7 +11,6 @@ from corefine.index.table.layout import (
     INDEX_FORMAT,
     LM_FOLDER,
     LUCENE_FOLDER,
-    SEALED_FOLDER,
     VOCABULARY,
     WINDOW_TABLES,
     WORK_FOLDER,
@@ -21,6 +20,7 @@ from corefine.index.table.layout import (
 from corefine.index.table.ngram import NgramCounter
 from corefine.index.table.windows import PrunedWindows, WholeWindows, Windows, pruned_path
 from corefine.storage.shipped import PACKAGE_DATA
+from corefine.storage.staging import SEALED_FOLDER
 
 if TYPE_CHECKING:
     from corefine.index.engines.lm import LanguageModel

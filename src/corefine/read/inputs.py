@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from corefine.errors import CorefineError
-from corefine.read.own_files import own_files
+from corefine.storage.own_files import own_files
 
 STANDARD_INPUT = Path("-")
 _DESKTOP_LITTER = {"thumbs.db", "desktop.ini", "__macosx"}

@@ -14,13 +14,15 @@ import orjson
 
 from corefine.catalogue import store
 from corefine.errors import CorefineError
-from corefine.read.own_files import REPORT_MARKER
+from corefine.storage.own_files import REPORT_MARKER, write_claim
+from corefine.storage.staging import Staging
 from corefine.tables.by_document import DocumentRows, read_document_rows
 from corefine.tables.folder import Results, open_results
 from corefine.workers.progress import SILENT, Progress
 
 _ASSETS = Path(__file__).parent / "assets"
 _DATA_FILE = re.compile(r"(summary|entities|phrases|(texts|entities|phrases)-\d+)\.js")
+_WORK_FOLDER = ".unfinished-report"
 _CHARS_PER_FILE = 200_000
 _ENTRIES_PER_FILE = 500
 _OPENING_CHARS = 120
@@ -38,18 +40,28 @@ def write_report(out: Path, folder: Path, *, force: bool = False, progress: Prog
     """Returns the number of documents."""
     results = open_results(out)
     catalogue = store.open_catalogue(results) if results.run["command"] == "resolve" else None
-    _clear(folder, force)
-    data = folder / "data"
-    data.mkdir(parents=True, exist_ok=True)
-    (folder / REPORT_MARKER).touch()
+    staging = Staging(folder, _WORK_FOLDER, REPORT_MARKER, _report_files, last="index.html")
+    staging.recover()
+    _check_output(folder, force)
+    with staging.open() as staged:
+        n_documents = _write_all_data(results, catalogue, staged / "data", progress)
+        assets = list(_ASSETS.iterdir())
+        for asset in assets:
+            shutil.copyfile(asset, staged / asset.name)
+        write_claim(staged / REPORT_MARKER, ["data/*.js", *(asset.name for asset in assets)])
+        staging.commit()
+    return n_documents
 
+
+def _write_all_data(results: Results, catalogue: Path | None, data: Path, progress: Progress) -> int:
+    data.mkdir()
     documents = list(_write_texts(results, data, progress))
     if catalogue:
         numbers = {doc_id: number for number, (doc_id, *_) in enumerate(documents)}
         for section in (store.ENTITIES, store.PHRASES):
             _write_section(catalogue, section, numbers, data)
     summary = {
-        "title": out.resolve().name,
+        "title": results.folder.resolve().name,
         "hasCatalogue": catalogue is not None,
         "entriesPerFile": _ENTRIES_PER_FILE,
         "rows": results.run["rows"],
@@ -57,16 +69,13 @@ def write_report(out: Path, folder: Path, *, force: bool = False, progress: Prog
         "errors": [list(row.values()) for row in results.read("errors").to_pylist()],
     }
     _write_data(data, "summary", summary.items())
-    # The page comes last, so an unfinished report cannot be opened.
-    for asset in sorted(_ASSETS.iterdir(), key=lambda asset: asset.suffix == ".html"):
-        shutil.copyfile(asset, folder / asset.name)
     return len(documents)
 
 
-def _clear(folder: Path, force: bool) -> None:
+def _check_output(folder: Path, force: bool) -> None:
     if folder.is_file():
         raise CorefineError(f"{folder} is a file, and a report is a folder. Choose another -o.")
-    if not folder.exists() or not any(folder.iterdir()):
+    if not folder.exists() or all(path.name == _WORK_FOLDER for path in folder.iterdir()):
         return
     if not (folder / REPORT_MARKER).exists():
         raise CorefineError(f"{folder} holds files that are not a corefine report. Choose another -o.")
@@ -74,11 +83,13 @@ def _clear(folder: Path, force: bool) -> None:
         raise CorefineError(
             f"{folder} already holds a report. Choose another -o, or add --force to replace it."
         )
-    for asset in _ASSETS.iterdir():
-        (folder / asset.name).unlink(missing_ok=True)
-    for file in list(folder.glob("data/*.js")):
-        if _DATA_FILE.fullmatch(file.name):
-            file.unlink()
+
+
+def _report_files(folder: Path) -> Iterator[Path]:
+    """The page first, so that a report with parts missing cannot be opened."""
+    assets = sorted(_ASSETS.iterdir(), key=lambda asset: asset.suffix != ".html")
+    yield from (folder / asset.name for asset in assets)
+    yield from (file for file in folder.glob("data/*.js") if _DATA_FILE.fullmatch(file.name))
 
 
 def _write_texts(results: Results, data: Path, progress: Progress) -> Iterator[list]:

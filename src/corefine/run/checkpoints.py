@@ -4,7 +4,6 @@ That file's metadata says how far the run had come, so there is no checkpoint to
 """
 
 import json
-import os
 from dataclasses import asdict, dataclass, field
 from itertools import count
 from pathlib import Path
@@ -15,6 +14,7 @@ import pyarrow.parquet as pq
 from corefine.run.batching import Position
 from corefine.run.settings import EXPORT_FILES
 from corefine.run.worker import Processed
+from corefine.storage.files import flush_to_disk, partial_path, published
 from corefine.tables.folder import SCHEMAS, part_path
 
 # Parts grow with the run, up to a size that keeps memory flat: a kill costs little, and files stay few.
@@ -30,11 +30,6 @@ class Checkpoint:
     position: Position = field(default_factory=Position)
     rows: dict[str, int] = field(default_factory=lambda: dict.fromkeys(SCHEMAS, 0))
     export_bytes: dict[str, int] = field(default_factory=dict)
-
-
-def partial_path(path: Path) -> Path:
-    """Hidden, and with another suffix, so that no reader of Parquet folders picks it up."""
-    return path.with_name(f".{path.name}.partial")
 
 
 def find_checkpoint(folder: Path) -> Checkpoint:
@@ -108,21 +103,21 @@ class PartWriter:
         self.checkpoint, self._waiting = after, []
 
     def _append_export(self, name: str) -> int:
-        with partial_path(self._exports[name]).open("ab") as file:
+        partial = partial_path(self._exports[name])
+        with partial.open("ab") as file:
             file.writelines(batch.exports[name] for batch in self._waiting)
-            file.flush()
-            os.fsync(file.fileno())
-            return file.tell()
+        flush_to_disk(partial)
+        return partial.stat().st_size
 
     def _write_table(self, name: str, table: pa.Table, metadata: dict[bytes, str]) -> None:
         path = part_path(self._folder, name, self.checkpoint.parts)
-        with partial_path(path).open("wb") as file:
-            with pq.ParquetWriter(file, table.schema, compression="zstd", write_page_checksum=True) as writer:
-                writer.write_table(table)
-                writer.add_key_value_metadata(metadata)
-            file.flush()
-            os.fsync(file.fileno())
-        partial_path(path).replace(path)
+        with (
+            published(path) as partial,
+            partial.open("wb") as file,
+            pq.ParquetWriter(file, table.schema, compression="zstd", write_page_checksum=True) as writer,
+        ):
+            writer.write_table(table)
+            writer.add_key_value_metadata(metadata)
 
 
 def remove_parts(folder: Path, first: int) -> None:

@@ -1,6 +1,5 @@
 """Run `resolve` or `it` over files and folders, from the start or from where an earlier run stopped."""
 
-import errno
 import uuid
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -18,13 +17,13 @@ from corefine.run.output import Output, open_output
 from corefine.run.plan import make_plan
 from corefine.run.settings import Settings
 from corefine.run.worker import Job, engine_provenance, process_batch
+from corefine.storage.guards import explain_full_disk
 from corefine.tables.folder import RESULTS_FORMAT, Results, open_results
 from corefine.workers.pool import open_pool, usable_cores
 from corefine.workers.progress import SILENT, Progress
 
 # The text that makes a worker worth starting: about a second of work.
 CHARS_PER_WORKER = {"resolve": 60_000, "it": 200_000}
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @dataclass(frozen=True)
@@ -45,16 +44,9 @@ def run_collection(
     progress: Progress = SILENT,
 ) -> Outcome:
     files = find_inputs(paths)
-    try:
-        with open_output(folder, force) as output:
-            output.refuse_own_input(paths)
-            return _run(files, output, settings, workers, scheduler, progress)
-    except OSError as error:
-        if error.errno not in _NO_ROOM:
-            raise
-        raise CorefineError(
-            f"{folder} cannot be written: {error.strerror}. Make room, then run the command again to resume."
-        ) from error
+    with explain_full_disk(folder, "run the command again to resume"), open_output(folder, force) as output:
+        output.refuse_own_input(paths)
+        return _run(files, output, settings, workers, scheduler, progress)
 
 
 def _run(

@@ -8,15 +8,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from corefine.errors import CorefineError
 from corefine.read.inputs import STANDARD_INPUT
-from corefine.read.own_files import UNFINISHED
-from corefine.run.checkpoints import partial_path, remove_parts
+from corefine.run.checkpoints import remove_parts
 from corefine.run.plan import Plan, first_difference
 from corefine.run.settings import EXPORT_FILES
-from corefine.storage.manifest import write_json
+from corefine.storage.files import partial_path
+from corefine.storage.guards import locked
+from corefine.storage.own_files import UNFINISHED, write_claim
 from corefine.tables.folder import RESULTS_FORMAT, SCHEMAS
 
 FINISHED = RESULTS_FORMAT.manifest_name
@@ -69,14 +68,19 @@ class Output:
     def begin(self, plan: Plan) -> None:
         """The first change to the folder. A kill at any point leaves a run that can be resumed or forced."""
         if self._earlier:
-            write_json(self.folder / UNFINISHED, self._earlier)
+            self._claim(self._earlier)
             (self.folder / FINISHED).unlink(missing_ok=True)
         if self._earlier and not self.resumes:
             self._remove(self._earlier)
-        write_json(self.folder / UNFINISHED, plan)
+        self._claim(plan)
 
     def end(self) -> None:
         (self.folder / UNFINISHED).unlink()
+
+    def _claim(self, plan: Plan) -> None:
+        patterns = [f"{table}/part-*.parquet" for table in SCHEMAS]
+        patterns += [f"{CATALOGUE}/*.parquet", *(EXPORT_FILES[name] for name in plan["settings"]["exports"])]
+        write_claim(self.folder / UNFINISHED, patterns, plan)
 
     def _remove(self, earlier: Plan) -> None:
         from corefine.catalogue.store import remove_catalogue
@@ -92,25 +96,19 @@ class Output:
 
 @contextmanager
 def open_output(folder: Path, force: bool) -> Iterator[Output]:
-    """The system frees the lock when its process ends, however it ends."""
     if folder.exists() and not folder.is_dir():
         raise CorefineError(f"{folder} is a file, and the results are a folder. Choose another name.")
     is_new = not folder.exists()
     folder.mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(folder / LOCK, blocking=False):
-            try:
-                yield Output(folder, force)
-            finally:
-                # A run that is refused leaves nothing behind.
-                with suppress(OSError):
-                    if is_new and list(folder.iterdir()) == [folder / LOCK]:
-                        (folder / LOCK).unlink()
-                        folder.rmdir()
-    except Timeout as error:
-        raise CorefineError(
-            f"Another run is writing to {folder}. Wait for it, or choose another folder."
-        ) from error
+    with locked(folder / LOCK, f"Another run is writing to {folder}. Wait for it, or choose another folder."):
+        try:
+            yield Output(folder, force)
+        finally:
+            # A run that is refused leaves nothing behind.
+            with suppress(OSError):
+                if is_new and list(folder.iterdir()) == [folder / LOCK]:
+                    (folder / LOCK).unlink()
+                    folder.rmdir()
 
 
 def _read_plan(path: Path) -> Plan | None:

@@ -11,6 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from corefine.errors import CorefineError
+from corefine.storage.files import published
+
+MANIFEST_NAMES = frozenset({"run.json", "catalogue.json", "index.json", "model.json", "lexicon.json"})
+"""The names under which `own_files` looks for a manifest."""
 
 
 def sha256_of(path: Path) -> str:
@@ -20,9 +24,8 @@ def sha256_of(path: Path) -> str:
 
 def write_json(path: Path, value: Any) -> None:
     """Write atomically: a reader sees the old file or the whole new one."""
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_text(json.dumps(value, indent=1, sort_keys=True) + "\n", encoding="utf-8")
-    partial.replace(path)
+    with published(path) as partial:
+        partial.write_text(json.dumps(value, indent=1, sort_keys=True) + "\n", encoding="utf-8")
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,10 @@ class StoredFormat:
     version: int
     made_by: str
     """The command that makes one."""
+
+    def __post_init__(self) -> None:
+        if self.manifest_name not in MANIFEST_NAMES:
+            raise ValueError(f"{self.manifest_name} would be read as a document. Add it to MANIFEST_NAMES.")
 
     def seal(self, folder: Path, files: Iterable[Path], details: dict[str, Any]) -> None:
         """Mark `folder` as whole."""

@@ -13,10 +13,11 @@ from numpy.typing import NDArray
 from corefine.index.building import sentences as splitter
 from corefine.index.building.run_writer import RunWriter
 from corefine.index.building.scan import ScannedText
-from corefine.index.building.workspace import Workspace, published
+from corefine.index.building.workspace import Workspace
 from corefine.index.table.layout import EXCLUDED
 from corefine.read.items import Document
 from corefine.read.language import is_english
+from corefine.storage.files import published
 from corefine.workers.batches import batched_by_size
 
 _BATCH_CHARS = 200_000
@@ -39,7 +40,7 @@ def index_chunk(chunk: Chunk) -> Counter[str]:
     """Write the chunk's run, unless an earlier attempt did. Returns its tally of sentences and drops."""
     run = chunk.workspace.runs / chunk.name
     if not run.exists():
-        with published(run) as folder:
+        with published(run, racing=True) as folder:
             folder.mkdir()
             (folder / _TALLY_FILE).write_text(json.dumps(_write_run(chunk, folder)))
     return Counter(json.loads((run / _TALLY_FILE).read_text()))
@@ -61,7 +62,7 @@ def _write_run(chunk: Chunk, folder: Path) -> Counter[str]:
     if chunk.keep_text:
         from corefine.index.building.fulltext import spell_sentences, write_sentences
 
-        with published(chunk.workspace.texts / chunk.name) as path:
+        with published(chunk.workspace.texts / chunk.name, racing=True) as path:
             write_sentences(path, starmap(spell_sentences, added()))
     else:
         for _ in added():

@@ -9,9 +9,9 @@ from corefine.index.building.scan import Tokens
 from corefine.index.building.sentences import KEPT, Sentences, cut_windows
 from corefine.index.building.sorting import number_tokens, sorted_set
 from corefine.index.building.union import unite
-from corefine.index.building.workspace import remove
 from corefine.index.table.layout import AFTER, BEFORE, SENTENCE_EDGE, SENTENCES, VOCABULARY, WINDOW_TABLES
 from corefine.numeric.compiled import compiled
+from corefine.storage.files import remove
 from corefine.workers.pool import Pool
 from corefine.workers.progress import SILENT
 

@@ -10,10 +10,11 @@ from typing import Any
 
 from corefine.index.building.chunks import Chunk, index_chunk
 from corefine.index.building.resources import Resources, keep_freed_memory
-from corefine.index.building.workspace import Workspace, published
+from corefine.index.building.workspace import Workspace
 from corefine.read.inputs import STANDARD_INPUT
 from corefine.read.items import Document, ReadOptions
 from corefine.read.reader import read_documents
+from corefine.storage.files import published
 from corefine.workers.batches import batched_by_size
 from corefine.workers.pool import Pool, open_pool
 from corefine.workers.progress import SILENT, Progress
@@ -88,7 +89,7 @@ def index_shard(shard: Shard, pool: Pool = _IN_THIS_THREAD, progress: Progress =
             del batch  # Or it would be held while the next is read.
 
     report["tally"] = sum(pool.map_unordered(index_chunk, chunks()), Counter())
-    with published(shard.marker) as path:
+    with published(shard.marker, racing=True) as path:
         path.write_text(json.dumps(report))
     return shard
 

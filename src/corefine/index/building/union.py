@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefine.index.building.sorting import renumber, sorted_set
-from corefine.index.building.workspace import Workspace, published, remove
+from corefine.index.building.workspace import Workspace
 from corefine.index.table.layout import FIRST_TOKEN_ID, SENTENCES, VOCABULARY, WINDOW_TABLES, Table
+from corefine.storage.files import published, remove
 from corefine.workers.batches import batched_by_size
 from corefine.workers.pool import Pool
 from corefine.workers.progress import SILENT, Progress
@@ -80,7 +81,7 @@ def unite_in_rounds(runs: list[Path], workspace: Workspace, pool: Pool, progress
 def _unite_group(task: tuple[Path, list[Path]]) -> Path:
     run, group = task
     if not run.exists():
-        with published(run) as folder:
+        with published(run, racing=True) as folder:
             folder.mkdir()
             unite(group, folder, Pool(1), SILENT)
     return run

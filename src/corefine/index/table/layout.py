@@ -23,8 +23,6 @@ FULL_TEXT_FILE = "sentences.parquet"
 LUCENE_FOLDER = "lucene"
 LM_FOLDER = "lm"
 WORK_FOLDER = ".unfinished"
-SEALED_FOLDER = "sealed"
-"""Inside the work folder, while a whole index is being moved into place."""
 
 BEFORE = 3
 AFTER = 12

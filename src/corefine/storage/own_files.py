@@ -1,18 +1,21 @@
-"""Recognise what corefine wrote, so that results kept among the documents are not read as documents."""
+"""Recognise what corefine wrote, so that results kept among the documents are not read as documents.
+
+A folder says itself which files are corefine's: in its manifest or, where it has none, in a claim.
+"""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
+
+from corefine.storage.manifest import MANIFEST_NAMES, write_json
 
 REPORT_MARKER = ".corefine-report"
 UNFINISHED = "unfinished.json"
 
-_MANIFESTS = ("run.json", "catalogue.json", "index.json", "model.json")
-# These two have no manifest that lists their files.
-_REPORT_FILES = ("index.html", "report.css", "*.js", "data/*.js")
-_UNFINISHED_FILES = (
-    UNFINISHED,
+# Release 0.1.0 put no patterns in its claims. These describe its folders and never change.
+_FIRST_REPORT = ("index.html", "report.css", "*.js", "data/*.js")
+_FIRST_UNFINISHED = (
     *(f"{table}/part-*.parquet" for table in ("documents", "mentions", "entities", "it", "errors")),
     "catalogue/*.parquet",
     "results.jsonl",
@@ -20,17 +23,22 @@ _UNFINISHED_FILES = (
 )
 
 
+def write_claim(path: Path, patterns: Iterable[str], details: dict[str, Any] | None = None) -> None:
+    """Say that the files beside `path` that match `patterns` are corefine's."""
+    write_json(path, {**(details or {}), "written_by": "corefine", "file_patterns": sorted(patterns)})
+
+
 def own_files(folder: Path, names: Sequence[str]) -> Iterator[Path]:
     """The files of the results, report, index or model in `folder`, which holds the files `names`."""
-    for name in set(_MANIFESTS).intersection(names):
+    for name in MANIFEST_NAMES.intersection(names):
         manifest = _read_object(folder / name)
         if "format_version" in manifest and isinstance(manifest.get("files"), dict):
             yield from (folder / listed for listed in (name, *manifest["files"]))
     patterns: list[str] = []
     if REPORT_MARKER in names:
-        patterns += _REPORT_FILES
-    if UNFINISHED in names and _read_object(folder / UNFINISHED).get("written_by") == "corefine":
-        patterns += _UNFINISHED_FILES
+        patterns += _read_object(folder / REPORT_MARKER).get("file_patterns", _FIRST_REPORT)
+    if UNFINISHED in names and (claim := _read_object(folder / UNFINISHED)).get("written_by") == "corefine":
+        patterns += [UNFINISHED, *claim.get("file_patterns", _FIRST_UNFINISHED)]
     for pattern in patterns:
         yield from folder.glob(pattern)
 
