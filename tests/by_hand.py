@@ -38,6 +38,10 @@ def tree(*sentences):
         deps=labels,
         ents=[f"B-{name_type}" if name_type else "O" for name_type in types],
     )
+    return syntax_of(doc)
+
+
+def syntax_of(doc):
     starts, lengths = doc.to_array(["IDX", "LENGTH"]).astype(np.int64).T
     return Syntax(ParsedText(doc.text, doc, starts, starts + lengths, np.zeros(1, dtype=np.int64)))
 

@@ -17,7 +17,6 @@ from corefine.link.model import CorefModel, load_coref_model
 from corefine.link.paper.linker import PaperLinker
 from corefine.link.paper.pleonastic import pleonastic_decisions
 from corefine.mentions.finder import MarkableFinder
-from corefine.parse.parsed import ParsedText
 from corefine.parse.parser import BATCH_CHARS, load_parser
 from corefine.parse.syntax import Syntax
 from corefine.read.limits import MAX_DOCUMENT_CHARS
@@ -43,7 +42,8 @@ class ItFinder:
     def stream(self, texts: Iterable[str]) -> Iterator[tuple[ItDecision, ...]]:
         for batch in _batches(texts, 4 * BATCH_CHARS):
             with one_thread():
-                found = self.classifier.classify(self._parser.parse(batch, entities=False, only_near=_IT))
+                parsed = self._parser.parse(batch, entities=False, only_near=_IT)
+                found = self.classifier.classify(list(map(Syntax, parsed)))
             yield from (tuple(decisions.values()) for decisions in found)
 
 
@@ -70,12 +70,11 @@ class Resolver:
             yield from resolutions
 
     def _resolve_batch(self, texts: list[str]) -> list[Resolution]:
-        parsed_texts = self._parser.parse(texts)
-        it = map(pleonastic_decisions, parsed_texts) if self._paper else self._it.classify(parsed_texts)
-        return list(map(self._resolve_parsed, parsed_texts, it))
+        parses = list(map(Syntax, self._parser.parse(texts)))
+        it = map(pleonastic_decisions, parses) if self._paper else self._it.classify(parses)
+        return list(map(self._resolve_parsed, parses, it))
 
-    def _resolve_parsed(self, parsed: ParsedText, it: dict[int, ItDecision]) -> Resolution:
-        syntax = Syntax(parsed)
+    def _resolve_parsed(self, syntax: Syntax, it: dict[int, ItDecision]) -> Resolution:
         return build_resolution(syntax, self._link(syntax, it), tuple(it.values()))
 
     def _link(self, syntax: Syntax, it: dict[int, ItDecision]) -> Linked:

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from by_hand import syntax_of
 from spacy.lang.en import English
 from spacy.tokens import Doc
 
@@ -11,6 +12,7 @@ from corefine.index.store import open_index
 from corefine.it.classifier import ItClassifier
 from corefine.it.context import find_contexts
 from corefine.it.paper.candidates import read_it
+from corefine.parse.syntax import Syntax
 
 VOCAB = English().vocab
 
@@ -30,14 +32,14 @@ def tagged():
             heads=[0] * len(words),
             deps=["ROOT"] + ["dep"] * (len(words) - 1),
         )
-        return read_it(next(find_contexts(doc)))
+        return read_it(next(find_contexts(syntax_of(doc))))
 
     return read
 
 
 @pytest.fixture(scope="session")
 def parsed_reading(parser):
-    return lambda text: read_it(next(find_contexts(parser.parse([text], entities=False)[0].doc)))
+    return lambda text: read_it(next(find_contexts(Syntax(parser.parse([text], entities=False)[0]))))
 
 
 @pytest.fixture(scope="session")
@@ -49,7 +51,9 @@ def starter():
 def decide(parser, starter):
     """The decisions for one text, in order."""
     default = ItClassifier(starter)
-    return lambda text, classifier=default: list(classifier.classify(parser.parse([text]))[0].values())
+    return lambda text, classifier=default: list(
+        classifier.classify([Syntax(*parser.parse([text]))])[0].values()
+    )
 
 
 @pytest.fixture(scope="session")

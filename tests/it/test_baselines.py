@@ -1,4 +1,5 @@
 import pytest
+from by_hand import syntax_of
 
 from corefine.it.classifier import ItClassifier
 from corefine.link.paper.lappin_leass import pleonastic_tokens
@@ -43,4 +44,4 @@ def test_paice_and_husk(decide, starter, text, label):
 )
 def test_lappin_and_leass(parser, text, pleonastic):
     doc = parser.parse([text])[0].doc
-    assert [doc[index].lower_ for index in pleonastic_tokens(doc)] == ["it"] * pleonastic
+    assert [doc[index].lower_ for index in pleonastic_tokens(syntax_of(doc))] == ["it"] * pleonastic

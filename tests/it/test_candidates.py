@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from by_hand import syntax_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.lang.en import English
@@ -12,6 +13,7 @@ from corefine.it.paper.candidates import read_it
 from corefine.it.paper.paice_husk import paice_husk
 from corefine.it.traits import key_tokens, measures, traits
 from corefine.link.paper.lappin_leass import pleonastic_tokens
+from corefine.parse.syntax import Syntax
 
 
 @pytest.mark.parametrize(
@@ -78,7 +80,7 @@ def test_what_is_no_candidate(parsed_reading, text):
     ],
 )
 def test_what_counts_as_the_pronoun(parser, text, found):
-    assert len(list(find_contexts(parser.parse([text])[0].doc))) == found
+    assert len(list(find_contexts(Syntax(parser.parse([text])[0])))) == found
 
 
 VOCAB = English().vocab
@@ -95,7 +97,7 @@ def test_any_tags_and_any_tree_give_queries_that_the_index_answers(starter, befo
     words, tags, deps, heads = map(list, zip(*before, ("it", "PRP", "nsubj", 0), *after, strict=True))
     heads = [head % max(at, 1) for at, head in enumerate(heads)]
     doc = Doc(VOCAB, words=words, tags=tags, lemmas=words, heads=heads, deps=["ROOT", *deps[1:]])
-    readings = list(map(read_it, find_contexts(doc)))
+    readings = list(map(read_it, find_contexts(syntax_of(doc))))
     assert len(readings) >= words.count("it")
     for reading in readings:
         assert all(
@@ -105,4 +107,4 @@ def test_any_tags_and_any_tree_give_queries_that_the_index_answers(starter, befo
         assert traits(reading) and np.nanmax(measures(reading)) <= len(doc) + 1
         assert bool(fluency_phrases(reading)) == (reading.extraposed is not None)
         assert paice_husk(reading.context)[1]
-    assert pleonastic_tokens(doc) <= set(range(len(doc)))
+    assert pleonastic_tokens(syntax_of(doc)) <= set(range(len(doc)))

@@ -5,6 +5,7 @@ import pytest
 from corefine.errors import CorefineError
 from corefine.it.classifier import METHODS, ItClassifier
 from corefine.it.evidence import PAPER_COUNTS
+from corefine.parse.syntax import Syntax
 
 
 @pytest.mark.parametrize(
@@ -62,7 +63,8 @@ def test_offsets_give_back_the_pronoun(decide, starter, method, text, found):
 
 
 def test_a_batch_gives_what_single_texts_give(parser, starter):
-    parsed = parser.parse(["It is odd that it rained.", "No pronoun here.", "They made it hard to leave."])
+    texts = ["It is odd that it rained.", "No pronoun here.", "They made it hard to leave."]
+    parsed = list(map(Syntax, parser.parse(texts)))
     together = ItClassifier(starter).classify(parsed)
     alone = [ItClassifier(starter).classify([text])[0] for text in parsed]
     assert [list(found) for found in together] == [[0, 4], [], [2]]

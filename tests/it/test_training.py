@@ -8,6 +8,7 @@ import pytest
 from corefine.errors import CorefineError
 from corefine.evaluate.it_gold import GoldIt
 from corefine.it.classifier import ItClassifier
+from corefine.it.traits import MEASURES
 from corefine.train.it import train_it
 
 VERSION_1 = Path(__file__).parent.parent / "fixtures" / "v1" / "it-model"
@@ -83,7 +84,8 @@ def test_a_folder_with_only_the_other_half_falls_back(tmp_path, starter):
     ("change", "message"),
     [
         ({"format_version": 2}, "format version 2"),
-        ({"indicators": 3}, "do not fit together"),
+        ({"indicators": 3}, "the feature 'trait_4' where 'rule_verdict' belongs"),
+        ({"scaling": [1]}, "do not fit together"),
         ({"rule": [{"tokens": 5}]}, "constants cannot be read"),
     ],
 )
@@ -92,6 +94,12 @@ def test_a_changed_manifest_is_refused(tmp_path, starter, change, message):
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | change))
     with pytest.raises(CorefineError, match=message):
         ItClassifier(starter, tmp_path / "model")
+
+
+def test_a_model_whose_features_have_other_names_is_refused(starter, monkeypatch):
+    monkeypatch.setattr("corefine.it.model.MEASURES", MEASURES[::-1])
+    with pytest.raises(CorefineError, match=f"{MEASURES[0]!r} where {MEASURES[-1]!r} belongs"):
+        ItClassifier(starter, VERSION_1)
 
 
 def test_missing_and_truncated_models_are_refused(tmp_path, starter):

@@ -7,6 +7,7 @@ from corefine.link.paper.binding import bound_by, ruled_out_by
 from corefine.link.paper.domains import Domains
 from corefine.link.paper.pleonastic import pleonastic_decisions
 from corefine.link.paper.pronouns import SalienceResolver
+from corefine.parse.syntax import Syntax
 
 ANN_SLEPT = "Ann/NNP/nsubj/2/PERSON slept/VBD/ROOT/2 ././punct/2"
 SHE_WOKE = "She/PRP/nsubj/2 woke/VBD/ROOT/2 ././punct/2"
@@ -124,7 +125,7 @@ def test_antecedents(parser, marked_text):
 
 def test_pleonastic_it(parser):
     parsed = parser.parse(["It is necessary to wash it. It is raining."])[0]
-    decisions = pleonastic_decisions(parsed).values()
+    decisions = pleonastic_decisions(Syntax(parsed)).values()
     assert [(d.start, d.label) for d in decisions] == [
         (0, "extraposition"),
         (24, "referential"),

@@ -1,6 +1,7 @@
 import re
 import textwrap
 import unicodedata
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corefine.install.spacy_model import find_model
-from corefine.parse.pieces import MAX_SENTENCE_CHARS, split_pieces
+from corefine.parse.pieces import MAX_SENTENCE_CHARS, mask, split_pieces
 
 PARAGRAPH = (
     "Zoë Müller, who runs the café in Lisbon, said on Monday that she couldn't pay her suppliers. "
@@ -22,10 +23,15 @@ def analysis(doc):
 
 
 def test_the_analysis_is_that_of_the_stock_pipeline(parser):
-    stock = spacy.load(find_model())(PARAGRAPH)
-    ours = parser.parse(["Another text comes first.", PARAGRAPH])[1].doc
-    assert analysis(ours) == analysis(stock)
-    np.testing.assert_allclose(ours.tensor, stock.tensor, atol=1e-3)
+    root = Path(__file__).parents[2]
+    files = sorted([*root.glob("tools/coref/*.txt"), *root.glob("examples/*.txt")])
+    texts = [re.sub(r"\[|\]\d*", "", file.read_text(encoding="utf-8")) for file in files]
+    pieces = [piece.text for text in texts for piece in split_pieces(mask(text[:4000]))]
+    ours = [parsed.doc for parsed in parser.parse(pieces)]
+    assert sum(map(len, ours)) > 3000
+    for doc, stock in zip(ours, spacy.load(find_model()).pipe(pieces), strict=True):
+        assert analysis(doc) == analysis(stock)
+        np.testing.assert_allclose(doc.tensor, stock.tensor, atol=1e-3)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,8 @@
 from corefine.entities.short_forms import conjuncts_of, joined, opens_sentence, short_tokens, spelling
 from corefine.lexicon.word_lists import word_set
 from corefine.mentions.markable import Markable
-from corefine.parse.syntax import NOUN_TAGS, PROPER_TAGS, SUBJECTS, Syntax
+from corefine.parse.syntax import Syntax
+from corefine.parse.tags import NOUN_TAGS, PLURAL_TAGS, PROPER_TAGS, SUBJECTS
 
 # A pronoun that these bind has no one referent: "every guest took their seat".
 _QUANTIFIERS = word_set(
@@ -18,7 +19,6 @@ _MADE_DEFINITE = {
 _FOCUS_WORDS = word_set("such many quite rather so too only even just also")
 _AMOUNTS = word_set("lot lots plenty couple bunch number")
 _PROPER_TYPES = word_set("PERSON ORG NORP GPE LOC FAC PRODUCT LANGUAGE")
-_PLURAL_TAGS = ("NNS", "NNPS")
 
 
 def repeatable_tokens(syntax: Syntax, source: Markable) -> list[int]:
@@ -55,7 +55,7 @@ def definite_form(
     if syntax.lowers[source.head] in _AMOUNTS and words[noun - 1 : noun] == ["of"] and opening != "the":
         # "a lot of boats" comes back as "the boats".
         article = "" if syntax.tags[tokens[noun]] in ("DT", "PRP$", "PRP") else "the "
-        return article + joined(syntax, tokens[noun:], words[noun:]), syntax.tags[tokens[-1]] in _PLURAL_TAGS
+        return article + joined(syntax, tokens[noun:], words[noun:]), syntax.tags[tokens[-1]] in PLURAL_TAGS
     if opening in _MADE_DEFINITE and tokens[0] != source.head:
         words[0] = _MADE_DEFINITE[opening]
     elif _is_bare_plural(syntax, source.head) and (

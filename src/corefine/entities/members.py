@@ -6,7 +6,8 @@ from corefine.entities.naming import Naming
 from corefine.entities.short_forms import conjuncts_of
 from corefine.lexicon.word_lists import word_set
 from corefine.mentions.markable import Markable
-from corefine.parse.syntax import SUBJECTS, Syntax
+from corefine.parse.syntax import Syntax
+from corefine.parse.tags import SUBJECTS
 
 _SENTENCES_BACK = 2
 _MENTIONS_BACK = 30

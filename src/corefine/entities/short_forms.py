@@ -3,7 +3,8 @@
 import re
 
 from corefine.mentions.markable import Markable
-from corefine.parse.syntax import NOUN_TAGS, PROPER_TAGS, Syntax
+from corefine.parse.syntax import Syntax
+from corefine.parse.tags import NOUN_TAGS, PROPER_TAGS
 
 _MAX_TOKENS = 12
 _MAX_COMPLEMENT_TOKENS = 5

@@ -12,6 +12,7 @@ from corefine.mentions.markable import Markable
 from corefine.mentions.names import bare
 from corefine.mentions.speech import read_speech
 from corefine.parse.syntax import Ints, Syntax
+from corefine.parse.tags import PLURAL_TAGS
 
 _ALWAYS_POSSESSIVE = word_set(
     "my mine our ours your yours his hers its their theirs thy thine zirs hirs xyr xyrs"
@@ -97,7 +98,7 @@ class Substitutes:
         last, article = name_tokens(syntax, source)[-1], has_article(syntax, source)
         is_person, is_nation = naming.semantic_class == "person", syntax.name_types[last] == "NORP"
         # "the Beatles", "Italians" and "the Spanish", but not "Halden Foods" or "an Italian".
-        if syntax.tags[last] in ("NNS", "NNPS"):
+        if syntax.tags[last] in PLURAL_TAGS:
             plural = article or is_nation
         else:
             plural = article and is_nation and name.endswith(("sh", "ch", "ese")) and not naming.is_he_or_she

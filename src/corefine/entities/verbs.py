@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from corefine.lexicon.inflection import present_and_past
 from corefine.lexicon.word_lists import word_set
-from corefine.parse.syntax import SUBJECTS, Syntax
+from corefine.parse.syntax import Syntax
+from corefine.parse.tags import SUBJECTS
 
 _CONTRACTIONS = {"s": "is", "re": "are", "m": "am", "ve": "have", "ll": "will", "d": "would"}
 _SINGULAR = {"are": "is", "am": "is", "were": "was", "have": "has", "do": "does"}

@@ -9,6 +9,7 @@ from corefine.evaluate.it_gold import GoldIt
 from corefine.evaluate.markdown import markdown_table
 from corefine.it.classifier import ItClassifier
 from corefine.parse.parser import load_parser
+from corefine.parse.syntax import Syntax
 from corefine.results import ItDecision
 from corefine.workers.batches import batched_by_size
 from corefine.workers.progress import SILENT, Progress
@@ -49,7 +50,7 @@ def decide_all(
     found: dict[tuple[str, str, int], ItDecision] = {}
     progress.start("Classifying", len(texts), "texts")
     for batch in batched_by_size(texts, len, _BATCH_CHARS):
-        parsed = load_parser().parse(batch, entities=False)
+        parsed = list(map(Syntax, load_parser().parse(batch, entities=False)))
         for name, classifier in classifiers.items():
             for text, decisions in zip(batch, classifier.classify(parsed), strict=True):
                 found.update({(name, text, decision.start): decision for decision in decisions.values()})

@@ -9,7 +9,7 @@ import numpy as np
 
 from corefine.errors import CorefineError
 from corefine.index.store import Index
-from corefine.it.context import Context, find_contexts, place_of
+from corefine.it.context import Context, find_contexts
 from corefine.it.counts import Asker, all_queries, counts_of, evidence_table, fluency, paper_queries, verdicts
 from corefine.it.evidence import PAPER_COUNTS
 from corefine.it.model import IT_MODEL_FORMAT, LABELS, ItModel, load_calibration
@@ -19,14 +19,12 @@ from corefine.it.paper.paice_husk import paice_husk
 from corefine.it.paper.rule import PAPER_CONSTANTS, constants_for
 from corefine.it.reasons import model_reason, rule_reason
 from corefine.it.trait_network import Floats
-from corefine.parse.parsed import ParsedText
+from corefine.parse.syntax import Syntax
 from corefine.results import ItDecision, ItLabel, Query
 from corefine.storage.shipped import model_half
 
 METHODS = ("model", "rule", "paice-husk")
 _BATCH = 1024
-
-Place = tuple[int, int]
 
 
 class ItClassifier:
@@ -51,23 +49,22 @@ class ItClassifier:
         self.constants = PAPER_CONSTANTS if paper_constants else self._calibrated
         self.checksum = IT_MODEL_FORMAT.checksum(folder)
 
-    def classify(self, parsed_texts: Sequence[ParsedText]) -> list[dict[int, ItDecision]]:
+    def classify(self, texts: Sequence[Syntax]) -> list[dict[int, ItDecision]]:
         """For each text, the decisions by token index, in order."""
-        results: list[dict[int, ItDecision]] = [{} for _ in parsed_texts]
+        results: list[dict[int, ItDecision]] = [{} for _ in texts]
         found = (
-            (result, parsed, context)
-            for result, parsed in zip(results, parsed_texts, strict=True)
-            for context in find_contexts(parsed.doc)
+            (result, context)
+            for result, syntax in zip(results, texts, strict=True)
+            for context in find_contexts(syntax)
         )
         decide = _decide_by_baseline if self._method == "paice-husk" else self._decide
         while batch := list(islice(found, _BATCH)):
-            places = [place_of(parsed, context) for _, parsed, context in batch]
-            decisions = decide([context for _, _, context in batch], places)
-            for (result, _, context), decision in zip(batch, decisions, strict=True):
+            decisions = decide([context for _, context in batch])
+            for (result, context), decision in zip(batch, decisions, strict=True):
                 result[context.tokens[context.it]] = decision
         return results
 
-    def _decide(self, contexts: list[Context], places: list[Place]) -> Iterator[ItDecision]:
+    def _decide(self, contexts: list[Context]) -> Iterator[ItDecision]:
         readings = list(map(read_it, contexts))
         queries = list(map(all_queries if self._model else paper_queries, readings))
         answers = self._asker.ask(queries)
@@ -83,7 +80,9 @@ class ItClassifier:
                 reason = model_reason(reason, label, probability)
             asked = tuple([Query(name, pattern, *answers[pattern]) for name, pattern in queries[row].items()])
             five: dict[str, Any] = {name: counts[row].get(name) for name in PAPER_COUNTS}
-            yield ItDecision(*places[row], label, probability, verdict, **five, queries=asked, reason=reason)
+            yield ItDecision(
+                *reading.context.place, label, probability, verdict, **five, queries=asked, reason=reason
+            )
 
     def _judge(
         self, model: ItModel, readings: list[Reading], counts: list[dict[str, int]]
@@ -93,9 +92,12 @@ class ItClassifier:
         return choose_labels(model.probabilities(Observations.of(readings), evidence), readings)
 
 
-def _decide_by_baseline(contexts: list[Context], places: list[Place]) -> Iterator[ItDecision]:
-    for (label, cause), place in zip(map(paice_husk, contexts), places, strict=True):
-        yield ItDecision(*place, label, float(label != "referential"), reason=f"Paice and Husk: {cause}.")
+def _decide_by_baseline(contexts: list[Context]) -> Iterator[ItDecision]:
+    for context in contexts:
+        label, cause = paice_husk(context)
+        yield ItDecision(
+            *context.place, label, float(label != "referential"), reason=f"Paice and Husk: {cause}."
+        )
 
 
 def choose_labels(probabilities: Floats, readings: Sequence[Reading]) -> list[tuple[ItLabel, float]]:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -76,10 +77,15 @@ class ItModel:
             if (
                 [array.shape for array in arrays]
                 != [(len(names) + 1, hidden), (VECTOR_WIDTH, hidden), (hidden,), (hidden, len(LABELS))]
-                or len(forest.feature_names) != len(LABELS) + len(MEASURES) + n_indicators + len(EVIDENCE)
+                or not 0 <= n_indicators < len(forest.feature_names)
                 or len(scaling) != 2 + len(LABELS)
             ):
                 raise ValueError("sizes differ")
+            for stored, wanted in zip_longest(forest.feature_names, tree_input_names(n_indicators)):
+                if stored != wanted:
+                    raise IT_MODEL_FORMAT.damaged(
+                        folder, f"its trees read the feature {stored!r} where {wanted!r} belongs"
+                    )
             return cls(
                 dict(zip(names, range(1, len(names) + 1), strict=True)),
                 Network(*(array.astype(np.float32) for array in arrays)),
@@ -90,6 +96,11 @@ class ItModel:
             )
         except (ValueError, KeyError, TypeError, OSError) as error:
             raise IT_MODEL_FORMAT.damaged(folder, "its files do not fit together") from error
+
+
+def tree_input_names(n_indicators: int) -> list[str]:
+    traits = [f"trait_{number}" for number in range(1, n_indicators + 1)]
+    return [*(f"network_{label}" for label in LABELS), *MEASURES, *traits, *EVIDENCE]
 
 
 def tree_inputs(network_scores: Floats, measures: Floats, indicators: Floats, evidence: Floats) -> Floats:

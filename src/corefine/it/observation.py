@@ -29,10 +29,11 @@ class Observations:
         """`readings` may not be empty."""
         size = len(readings)
         places = np.array([key_tokens(reading) for reading in readings])
-        in_context = np.stack([r.context.doc.tensor[row] for r, row in zip(readings, places, strict=True)])
+        docs = [reading.context.syntax.parsed.doc for reading in readings]
+        in_context = np.stack([doc.tensor[row] for doc, row in zip(docs, places, strict=True)])
         in_context[places < 0] = 0
         words = [get_string_id(word) for reading in readings for word in key_words(reading)]
-        static = word_vectors(readings[0].context.doc, np.array(words, dtype=np.uint64))
+        static = word_vectors(docs[0], np.array(words, dtype=np.uint64))
         static /= np.maximum(np.linalg.norm(static, axis=1, keepdims=True), 1e-6)
         return cls(
             [traits(reading) for reading in readings],

@@ -43,4 +43,5 @@ def model_reason(by_rule: str, label: ItLabel, probability: float) -> str:
 def _name(reading: Reading, clause: Clause) -> str:
     context = reading.context
     last = context.tokens[min(clause.marker + _QUOTED_TOKENS, context.end) - 1]
-    return f'{_CLAUSE_NAMES[clause.kind]} "{context.doc[context.tokens[clause.marker] : last + 1].text} ..."'
+    opening = context.syntax.parsed.doc[context.tokens[clause.marker] : last + 1]
+    return f'{_CLAUSE_NAMES[clause.kind]} "{opening.text} ..."'

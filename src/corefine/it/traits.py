@@ -3,11 +3,12 @@
 import math
 import re
 
-from corefine.it.context import FINITE, Context
+from corefine.it.context import Context
 from corefine.it.paper.candidates import Reading
 from corefine.it.paper.clauses import WH_WORDS, Clause
 from corefine.it.paper.complements import skip_asides
 from corefine.it.paper.matrix import BE
+from corefine.parse.tags import ADJECTIVE_TAGS, FINITE_TAGS, NOUN_TAGS
 
 MEASURES = ("clause_distance", "clause_verb_distance", "last_distance", "tokens_left", "predicate_length")
 
@@ -15,7 +16,7 @@ _OBJECTS = frozenset({"dobj", "attr", "acomp", "ccomp", "xcomp", "oprd", "dative
 _DIGIT = re.compile(r"\d")
 _GAPS = frozenset({"stranded", "relative object", "preposition", "nothing"})
 _DEGREES = frozenset({"so", "such", "too", "enough", "than", "first", "only", "until", "same"})
-_OPEN_CLASSES = frozenset({"NN", "NNS", "NNP", "NNPS", "JJ", "JJR", "JJS", "CD", "VB", "VBN", "VBG", "RB"})
+_OPEN_CLASSES = NOUN_TAGS | ADJECTIVE_TAGS | {"CD", "VB", "VBN", "VBG", "RB"}
 
 
 def key_tokens(reading: Reading) -> list[int]:
@@ -164,7 +165,7 @@ def _clause_traits(reading: Reading, clause: Clause, frame: str) -> list[str]:
         found.append("it_again")
     if "it" in words[context.it + 1 : marker]:
         found.append("it_between")
-    if not FINITE.isdisjoint(tags[matrix.stop : marker]):
+    if not FINITE_TAGS.isdisjoint(tags[matrix.stop : marker]):
         found.append("verb_skipped")
     return found
 

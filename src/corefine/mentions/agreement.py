@@ -9,7 +9,8 @@ from corefine.lexicon.word_lists import word_set
 from corefine.mentions.markable import Markable
 from corefine.mentions.names import bare, is_name, name_extent, split_title
 from corefine.mentions.pronouns import PRONOUNS
-from corefine.parse.syntax import NOUN_TAGS, Syntax
+from corefine.parse.syntax import Syntax
+from corefine.parse.tags import NOUN_TAGS, PLURAL_TAGS
 
 CLASS_OF_NAME_TYPE = {
     "PERSON": "person",
@@ -80,7 +81,7 @@ def describe(syntax: Syntax, lexicon: Lexicon, markable: Markable) -> None:
 
 def _number(syntax: Syntax, markable: Markable) -> str:
     tag, word = syntax.tags[markable.head], syntax.lowers[markable.head]
-    if markable.coordinated or tag in ("NNS", "NNPS") or word in _PLURAL_WORDS:
+    if markable.coordinated or tag in PLURAL_TAGS or word in _PLURAL_WORDS:
         return "plural"
     if tag in NOUN_TAGS or word == "one" or syntax.name_types[markable.head] == "DATE":
         return "singular"

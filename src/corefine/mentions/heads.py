@@ -8,6 +8,7 @@ import numpy as np
 from corefine.lexicon.word_lists import word_set
 from corefine.mentions.pronouns import DEMONSTRATIVES, DOUBTFUL_FORMS, PRONOUNS
 from corefine.parse.syntax import NAME_TYPES, Flags, Ints, Syntax
+from corefine.parse.tags import PROPER_TAGS
 
 _ARGUMENTS = "nsubj nsubjpass dobj dative pobj attr poss"
 _PLACE_ADVERBS = word_set("here there home upstairs downstairs")
@@ -25,7 +26,7 @@ class Heads:
 
 def find_heads(syntax: Syntax, non_referential: Collection[int]) -> Heads:
     argument, modifier = syntax.has_label(_ARGUMENTS), syntax.has_label("compound nmod amod")
-    proper, tagged_pronoun = syntax.has_tag("NNP NNPS"), syntax.has_tag("PRP PRP$")
+    proper, tagged_pronoun = syntax.has_tag(PROPER_TAGS), syntax.has_tag("PRP PRP$")
     personal = syntax.has_word(_PERSONAL) & (tagged_pronoun | ~syntax.has_word(DOUBTFUL_FORMS))
     # "the US", "an IT firm"
     personal &= tagged_pronoun | [len(word) < 2 or not word.isupper() for word in syntax.words]

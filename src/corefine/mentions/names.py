@@ -2,7 +2,8 @@
 
 from corefine.lexicon.titles import LEGAL_FORMS, TITLES
 from corefine.lexicon.word_lists import word_set
-from corefine.parse.syntax import PROPER_TAGS, Syntax
+from corefine.parse.syntax import Syntax
+from corefine.parse.tags import PROPER_TAGS
 
 _NAME_ENDINGS = LEGAL_FORMS | word_set("company jr sr")
 _MINOR_WORDS = word_set("the of and for in on & - 's ' \" , .")

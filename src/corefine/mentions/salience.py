@@ -3,6 +3,7 @@
 import numpy as np
 
 from corefine.parse.syntax import Ints, Syntax
+from corefine.parse.tags import SUBJECTS
 
 SENTENCE_RECENCY = 100
 SUBJECT = 80
@@ -31,7 +32,7 @@ def salience_factors(syntax: Syntax) -> dict[str, Ints]:
     oblique = syntax.has_label("pobj")[role] & (preposition_of_verb & ~set_off)[governor]
     return {
         "recency": np.full(syntax.size + 1, SENTENCE_RECENCY),
-        "subject": SUBJECT * syntax.has_label("nsubj nsubjpass")[role],
+        "subject": SUBJECT * syntax.has_label(SUBJECTS)[role],
         "existential": EXISTENTIAL
         * (syntax.has_label("attr")[role] & syntax.has_child(syntax.has_label("expl"))[governor]),
         "direct_object": DIRECT_OBJECT * syntax.has_label("dobj")[role],

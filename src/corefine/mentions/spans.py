@@ -8,6 +8,7 @@ from corefine.lexicon.word_lists import word_set
 from corefine.mentions.heads import Heads
 from corefine.numeric.columns import Features, expand_ranges, total_before
 from corefine.parse.syntax import LABELS, Flags, Ints, Syntax, running_total
+from corefine.parse.tags import FINITE_TAGS, PROPER_TAGS
 
 MAX_MENTION_TOKENS = 60
 _MAX_EDGES = 10
@@ -146,13 +147,13 @@ def _edge_features(
         "dashes": within(syntax.has_tag(":")),
         "conjunctions": within(syntax.has_tag("CC")),
         "prepositions": within(syntax.has_tag("IN")),
-        "finite_verbs": within(syntax.has_tag("VBZ VBP VBD MD")),
+        "finite_verbs": within(syntax.has_tag(FINITE_TAGS)),
         "relatives": within(syntax.has_tag("WDT WP WP$ WRB")),
         "open_brackets": within(syntax.has_tag("-LRB-")) - within(syntax.has_tag("-RRB-")),
         "brackets": within(syntax.has_word(word_set("( )"))),
         "square_brackets": within(syntax.has_word(word_set("[ ]"))),
         "quotes": within(syntax.has_tag("`` ''")),
-        "not_proper": within(~syntax.has_tag("NNP NNPS")),
+        "not_proper": within(~syntax.has_tag(PROPER_TAGS)),
         "fillers": within(syntax.has_tag("UH")),
         **{f"has_{label}": children_within(label) for label in ("conj", "appos", "relcl", "det", "prep")},
     }

@@ -5,8 +5,10 @@ from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from corefine.parse.tags import ADJECTIVE_TAGS, NOUN_TAGS
+
 # The rules look at the dependency label of other tags only.
-_OPEN_TAGS = ("NN", "NNS", "NNP", "NNPS", "JJ", "JJR", "JJS", "RB", "CD")
+_OPEN_TAGS = NOUN_TAGS | ADJECTIVE_TAGS | {"RB", "CD"}
 
 
 class LemmaCache:

@@ -52,9 +52,10 @@ class Parser:
             vars(self).clear()
             gc.collect()
             self._load()
+        masked = list(map(mask, texts))
         pieces = [
-            [piece for piece in split_pieces(mask(text)) if only_near is None or only_near.search(piece.text)]
-            for text in texts
+            [piece for piece in split_pieces(text) if only_near is None or only_near.search(piece.text)]
+            for text in masked
         ]
         analyses = (
             analysis
@@ -64,8 +65,8 @@ class Parser:
             for analysis in self._analyse(batch, entities)
         )
         return [
-            self._assemble(text, group, islice(analyses, len(group)))
-            for text, group in zip(texts, pieces, strict=True)
+            self._assemble(text, seen, group, islice(analyses, len(group)))
+            for text, seen, group in zip(texts, masked, pieces, strict=True)
         ]
 
     def _analyse(self, pieces: list[Piece], entities: bool) -> Iterator[tuple[NDArray, Floats]]:
@@ -81,7 +82,7 @@ class Parser:
             yield np.hstack([doc.to_array(_READ), name_columns]), np.asarray(doc.tensor)
 
     def _assemble(
-        self, text: str, pieces: list[Piece], analyses: Iterator[tuple[NDArray, Floats]]
+        self, text: str, masked: str, pieces: list[Piece], analyses: Iterator[tuple[NDArray, Floats]]
     ) -> ParsedText:
         vocab = self._nlp.vocab
         if not pieces:
@@ -99,7 +100,7 @@ class Parser:
         lengths = tokens[:, 0].astype(np.int64)
         before = np.cumsum(lengths) - lengths
         before += np.repeat([piece.first_character for piece in pieces] - before[firsts], sizes)
-        starts, ends = visible_characters(mask(text))
+        starts, ends = visible_characters(masked)
         paragraph_starts = firsts[[piece.opens_paragraph for piece in pieces]]
         return ParsedText(text, doc, starts[before], ends[before + lengths - 1], paragraph_starts)
 

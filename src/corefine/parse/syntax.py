@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from spacy.tokens import Doc
 
-from corefine.lexicon.word_lists import numbering, word_set
+from corefine.lexicon.word_lists import numbering
 from corefine.parse.parsed import ParsedText
+from corefine.parse.tags import NOUN_TAGS, SUBJECTS, VERB_TAGS
 
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -34,64 +37,135 @@ FUNCTION_WORDS = numbering(
     "may must said says say know mean think see guess thank itself himself herself themselves own "
     ", ; : - -- — – ( ) [ ] \" ' . ? !"
 )
-NOUN_TAGS = word_set("NN NNS NNP NNPS")
-PROPER_TAGS = word_set("NNP NNPS")
-SUBJECTS = word_set("nsubj nsubjpass")
 _INSIDE_NAME = 1
 
 
+class _Tree(NamedTuple):
+    children: list[tuple[int, ...]]
+    top_down: list[int]
+    left_edges: list[int]
+    right_edges: list[int]
+
+
 class Syntax:
-    """Arrays have one more item than there are tokens, so that index -1 and the last plus 1 mean "none"."""
+    """Arrays have one more item than there are tokens, so that index -1 and the last plus 1 mean "none".
+
+    What labelling *it* does not need is worked out on first use.
+    """
 
     def __init__(self, parsed: ParsedText) -> None:
         doc = parsed.doc
         self.parsed = parsed
         self.size = len(doc)
-        columns: list[int | str] = ["ORTH", "LOWER", "LEMMA", "TAG", "DEP", "ENT_TYPE", "HEAD", "ENT_IOB"]
-        table = doc.to_array(columns).reshape(self.size, len(columns))
-        self.lower_hash, self.lemma_hash = table.T[1:3].copy()
-        words, lowers, lemmas, tags, labels, types = (_Strings(parsed, column) for column in table.T[:6])
-        self.words, self.lowers, self.tags, self.labels = (s.listed() for s in (words, lowers, tags, labels))
-        self.lemmas, self.name_types = lemmas.lowered().listed(), types.listed()
-        self._lowers, self._lemmas = lowers, lemmas
-        self.tag, self.label, self.name_type = tags.coded(TAGS), labels.coded(LABELS), types.coded(NAME_TYPES)
-        self.function_word = lowers.coded(FUNCTION_WORDS)
-        self.inside_name = np.append(table[:, 7] == _INSIDE_NAME, False)
-        self.head = np.append(np.arange(self.size) + table[:, 6].astype(np.int64), self.size)
+        columns: list[int | str] = ["LOWER", "LEMMA", "TAG", "DEP", "HEAD", "SENT_START"]
+        table = doc.to_array(columns).reshape(self.size, len(columns)).T
+        self.lower_hash, self.lemma_hash = table[:2].copy()
+        strings = [_Strings.of(doc, column) for column in table[:4]]
+        self._lowers, self._cased_lemmas, self._tags, self._labels = strings
+        self.lowers, self.cased_lemmas, self.tags, self.labels = (column.listed() for column in strings)
+        self.head = np.append(np.arange(self.size) + table[4].astype(np.int64), self.size)
         self.heads: list[int] = self.head.tolist()
-        self._read_tree()
+        self.sentence_starts = np.append(np.flatnonzero(table[5] == 1), self.size)
+        self.sentence = self._number_tokens(self.sentence_starts)
 
-    def _read_tree(self) -> None:
-        self.children: list[tuple[int, ...]] = [()] * self.size
-        roots: list[int] = []
-        for token, head in enumerate(self.heads[:-1]):
+    def _number_tokens(self, starts: Ints) -> Ints:
+        return starts.searchsorted(np.arange(self.size + 1), side="right") - 1
+
+    @cached_property
+    def paragraph(self) -> Ints:
+        return self._number_tokens(self.parsed.paragraph_starts)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return _Strings.of(self.parsed.doc, self.parsed.doc.to_array("ORTH")).listed()
+
+    @cached_property
+    def _lemmas(self) -> "_Strings":
+        return self._cased_lemmas.lowered()
+
+    @cached_property
+    def lemmas(self) -> list[str]:
+        return self._lemmas.listed()
+
+    @cached_property
+    def tag(self) -> Ints:
+        return self._tags.coded(TAGS)
+
+    @cached_property
+    def label(self) -> Ints:
+        return self._labels.coded(LABELS)
+
+    @cached_property
+    def function_word(self) -> Ints:
+        return self._lowers.coded(FUNCTION_WORDS)
+
+    @cached_property
+    def _name_types(self) -> "_Strings":
+        return _Strings.of(self.parsed.doc, self.parsed.doc.to_array("ENT_TYPE"))
+
+    @cached_property
+    def name_types(self) -> list[str]:
+        return self._name_types.listed()
+
+    @cached_property
+    def name_type(self) -> Ints:
+        return self._name_types.coded(NAME_TYPES)
+
+    @cached_property
+    def inside_name(self) -> Flags:
+        return np.append(self.parsed.doc.to_array("ENT_IOB") == _INSIDE_NAME, False)
+
+    @cached_property
+    def _tree(self) -> _Tree:
+        heads = self.heads
+        children: list[tuple[int, ...]] = [()] * self.size
+        top_down: list[int] = []
+        for token, head in enumerate(heads[:-1]):
             if head == token:
-                roots.append(token)
+                top_down.append(token)
             else:
-                self.children[head] += (token,)
-        self.top_down = list(roots)
-        for token in self.top_down:
-            self.top_down.extend(self.children[token])
+                children[head] += (token,)
+        for token in top_down:
+            top_down.extend(children[token])
         left = list(range(self.size + 1))
         right = left.copy()
-        for token in reversed(self.top_down):
-            head = self.heads[token]
+        for token in reversed(top_down):
+            head = heads[token]
             if left[token] < left[head]:
                 left[head] = left[token]
             if right[token] > right[head]:
                 right[head] = right[token]
-        self.left_edges, self.right_edges = left, right
-        self.left_edge, self.right_edge = np.array(left), np.array(right)
-        self.sentence_starts = np.append(np.sort(self.left_edge[roots]), self.size)
-        tokens = np.arange(self.size + 1)
-        self.sentence = self.sentence_starts.searchsorted(tokens, side="right") - 1
-        self.paragraph = self.parsed.paragraph_starts.searchsorted(tokens, side="right") - 1
+        return _Tree(children, top_down, left, right)
 
-    def has_tag(self, tags: str) -> Flags:
-        return _among(self.tag, TAGS, tags.split())
+    @cached_property
+    def children(self) -> list[tuple[int, ...]]:
+        return self._tree.children
 
-    def has_label(self, labels: str) -> Flags:
-        return _among(self.label, LABELS, labels.split())
+    @cached_property
+    def top_down(self) -> list[int]:
+        return self._tree.top_down
+
+    @cached_property
+    def left_edges(self) -> list[int]:
+        return self._tree.left_edges
+
+    @cached_property
+    def right_edges(self) -> list[int]:
+        return self._tree.right_edges
+
+    @cached_property
+    def left_edge(self) -> Ints:
+        return np.array(self.left_edges)
+
+    @cached_property
+    def right_edge(self) -> Ints:
+        return np.array(self.right_edges)
+
+    def has_tag(self, tags: str | frozenset[str]) -> Flags:
+        return _among(self.tag, TAGS, tags)
+
+    def has_label(self, labels: str | frozenset[str]) -> Flags:
+        return _among(self.label, LABELS, labels)
 
     def has_word(self, words: frozenset[str]) -> Flags:
         return self._lowers.coded(dict.fromkeys(words, 1)) > 0
@@ -121,9 +195,7 @@ class Syntax:
     @cached_property
     def clause(self) -> Ints:
         """The verb of the clause that each token belongs to."""
-        opens_clause = (
-            self.has_tag("VB VBP VBZ VBD VBG VBN MD") & ~self.has_label("amod aux auxpass")
-        ).tolist()
+        opens_clause = (self.has_tag(VERB_TAGS) & ~self.has_label("amod aux auxpass")).tolist()
         clause = list(range(self.size + 1))
         for token in self.top_down:
             if not opens_clause[token]:
@@ -134,7 +206,7 @@ class Syntax:
     def subject(self) -> Ints:
         """The understood subject of each verb, or -1. *Who* stands for the noun that its clause modifies."""
         subject = np.full(self.size + 1, -1)
-        subjects = np.flatnonzero(self.has_label("nsubj nsubjpass"))
+        subjects = np.flatnonzero(self.has_label(SUBJECTS))
         subject[self.head[subjects]] = subjects
         modifies = self.has_label("relcl acl") & ((subject < 0) | self.has_tag("WP WDT")[subject])
         subject[modifies] = self.head[modifies]
@@ -151,7 +223,7 @@ class Syntax:
     def role_bearer(self) -> Ints:
         """The token whose role each token shares: the first conjunct, or what it is apposed to."""
         bearer = list(range(self.size + 1))
-        shares = (self.has_label("conj appos") & self.has_tag("NN NNS NNP NNPS PRP CD")[self.head]).tolist()
+        shares = (self.has_label("conj appos") & self.has_tag(NOUN_TAGS | {"PRP", "CD"})[self.head]).tolist()
         for token in self.top_down:
             if shares[token]:
                 bearer[token] = bearer[self.heads[token]]
@@ -172,27 +244,30 @@ def running_total(flags: Flags) -> Ints:
     return np.append(0, np.cumsum(flags))
 
 
-def _among(codes: Ints, numbers: dict[str, int], wanted: list[str]) -> Flags:
+def _among(codes: Ints, numbers: dict[str, int], wanted: str | frozenset[str]) -> Flags:
     table = np.zeros(len(numbers) + 1, dtype=bool)
-    table[[numbers[name] for name in wanted]] = True
+    table[[numbers[name] for name in (wanted.split() if isinstance(wanted, str) else wanted)]] = True
     return table[codes]
 
 
-class _Strings:
-    """A column of string hashes, with each distinct string looked up once."""
+class _Strings(NamedTuple):
+    """A column of strings, with each distinct one looked up once."""
 
-    def __init__(self, parsed: ParsedText, hashes: NDArray[np.uint64]) -> None:
-        distinct, self._which = np.unique(hashes, return_inverse=True)
-        strings = parsed.doc.vocab.strings
-        self._distinct = [strings[key] for key in distinct.tolist()]
+    distinct: list[str]
+    which: Ints
+
+    @classmethod
+    def of(cls, doc: Doc, hashes: NDArray[np.uint64]) -> "_Strings":
+        distinct, which = np.unique(hashes, return_inverse=True)
+        strings = doc.vocab.strings
+        return cls([strings[key] for key in distinct.tolist()], which)
 
     def lowered(self) -> "_Strings":
-        self._distinct = [string.lower() for string in self._distinct]
-        return self
+        return _Strings([string.lower() for string in self.distinct], self.which)
 
     def listed(self) -> list[str]:
-        return [*np.array(self._distinct, dtype=object)[self._which].tolist(), ""]
+        return [*np.array(self.distinct, dtype=object)[self.which].tolist(), ""]
 
     def coded(self, numbers: dict[str, int]) -> Ints:
-        codes = np.array([numbers.get(string, 0) for string in self._distinct], dtype=np.int64)
-        return np.append(codes[self._which], 0)
+        codes = np.array([numbers.get(string, 0) for string in self.distinct], dtype=np.int64)
+        return np.append(codes[self.which], 0)

@@ -92,6 +92,6 @@ def train_coref(
 
 def _analyse(texts: list[str], classifier: ItClassifier, progress: Progress) -> Iterator[Analysis]:
     for batch in batched_by_size(texts, len, BATCH_CHARS):
-        parsed_texts = load_parser().parse(batch)
-        yield from zip(map(Syntax, parsed_texts), classifier.classify(parsed_texts), strict=True)
+        parses = list(map(Syntax, load_parser().parse(batch)))
+        yield from zip(parses, classifier.classify(parses), strict=True)
         progress.advance(len(batch))

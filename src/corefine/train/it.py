@@ -13,16 +13,16 @@ from threadpoolctl import threadpool_limits
 from corefine.errors import CorefineError
 from corefine.evaluate.it_gold import GoldIt
 from corefine.index.store import Index
-from corefine.it.context import find_contexts, place_of
+from corefine.it.context import find_contexts
 from corefine.it.counts import Asker, all_queries, counts_of, evidence_table, fluency, verdicts
-from corefine.it.model import EVIDENCE, LABELS, Calibration, ItModel, combine, tree_inputs
+from corefine.it.model import LABELS, Calibration, ItModel, combine, tree_input_names, tree_inputs
 from corefine.it.observation import Observations
 from corefine.it.paper.candidates import Reading, read_it
 from corefine.it.paper.rule import constants_for
 from corefine.it.trait_network import Floats, Network, TraitRows
-from corefine.it.traits import MEASURES
 from corefine.numeric.trees import Forest
 from corefine.parse.parser import load_parser
+from corefine.parse.syntax import Syntax
 from corefine.train.boosting import Booster
 from corefine.train.it_network import choose_vocabulary, fit_network
 from corefine.train.it_rule import calibrate_rule
@@ -64,9 +64,9 @@ class TrainingSet:
         """Examples whose *it* the tokenizer does not find, such as "sinceit", are left out."""
         texts = list(dict.fromkeys(example.text for example in examples))
         contexts = {
-            (parsed.text, place_of(parsed, context)[0]): context
+            (parsed.text, context.place[0]): context
             for parsed in load_parser().parse(texts, entities=False)
-            for context in find_contexts(parsed.doc)
+            for context in find_contexts(Syntax(parsed))
         }
         kept = [example for example in examples if (example.text, example.start) in contexts]
         referential = sum(example.label == "referential" for example in kept)
@@ -206,9 +206,7 @@ def assign_folds(groups: Rows) -> Rows:
 
 
 def _fit_trees(inputs: Floats, labels: Rows) -> str:
-    traits = [f"trait_{number}" for number in range(1, INDICATORS + 1)]
-    names = [*(f"network_{label}" for label in LABELS), *MEASURES, *traits, *EVIDENCE]
-    return Booster(threads=1).fit(names, inputs, labels, ROUNDS, **TREE_SETTINGS)
+    return Booster(threads=1).fit(tree_input_names(INDICATORS), inputs, labels, ROUNDS, **TREE_SETTINGS)
 
 
 def _fit_scaling(first: Floats, second: NDArray[np.float64], labels: Rows) -> tuple[float, ...]:

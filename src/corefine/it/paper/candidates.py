@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from corefine.it.context import ADVERBS, Context
+from corefine.it.context import Context
 from corefine.it.paper.clauses import WH_WORDS, Clause, find_clauses
 from corefine.it.paper.matrix import BE, Matrix, find_matrix
+from corefine.parse.tags import ADVERB_TAGS
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +52,7 @@ def _is_viable(context: Context, matrix: Matrix, clause: Clause, first: Clause) 
     if matrix.role == "object" and not matrix.complements:
         if context.words[matrix.stop : clause.marker] == ["for", "granted"]:
             return True
-        return ADVERBS.issuperset(context.tags[matrix.stop : clause.marker]) and (
+        return ADVERB_TAGS.issuperset(context.tags[matrix.stop : clause.marker]) and (
             clause.finite or context.words[matrix.verb] in ("worth", "suffice")
         )
     # "It is hard for people who rent to save": the relative clause is part of the subject.

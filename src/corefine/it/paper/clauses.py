@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from corefine.it.context import ADJECTIVES, ADVERBS, FINITE, NOUNS, VERBS, Context
+from corefine.it.context import Context
 from corefine.it.paper.complements import CONJUNCTIONS, is_gerund_as_noun, read_phrase, skip_asides
 from corefine.it.paper.matrix import BE, Matrix
+from corefine.parse.tags import ADJECTIVE_TAGS, ADVERB_TAGS, FINITE_TAGS, NOUN_TAGS, VERB_TAGS
 
 ClauseKind = Literal[
     "infinitive", "for-infinitive", "gerund", "conjunction", "bare", "relative", "comparison"
@@ -15,7 +16,7 @@ WH_WORDS = frozenset({"whether", "how", "why", "what", "where", "when", "who", "
 _RELATIVES = frozenset({"that", "who", "which", "whom", "whose"})
 _STOPS = frozenset({";", ".", "?", "!", "because", "although", "unless", "whereas", "while"})
 _SUBORDINATORS = frozenset({"as", "until", "after", "before", "since", "once", "than"})
-_SUBJECT_STARTS = NOUNS | {"PRP", "DT", "EX", "PRP$", "CD", "JJ"}
+_SUBJECT_STARTS = NOUN_TAGS | {"PRP", "DT", "EX", "PRP$", "CD", "JJ"}
 _CLAUSE_MARKS = frozenset({",", ":", ".", "``", "''", "WDT", "WP", "WP$", "WRB", "TO"})
 _FARTHEST_MARKER = 25
 _FARTHEST_VERB = 30
@@ -59,7 +60,7 @@ def find_clauses(context: Context, matrix: Matrix) -> tuple[Clause, ...]:
             if len(clauses) == 3 or (clause.kind == "conjunction" and words[at] == "that"):
                 break
             at = max(at, clause.verb)
-        elif tags[at] in FINITE and not subordinate and not _belongs_to_matrix(context, matrix, at):
+        elif tags[at] in FINITE_TAGS and not subordinate and not _belongs_to_matrix(context, matrix, at):
             break
         subordinate = subordinate or words[at] in _SUBORDINATORS or bool(clause and clause.finite)
         at += 1
@@ -109,23 +110,27 @@ def _is_infinitive(context: Context, to: int, verb: int) -> bool:
     if tags[verb] in ("VB", "VBP") or (tags[to] == "TO" and context.deps[to] == "aux"):
         return True
     # A verb tagged as a noun: "is it OK to holiday there".
-    return tags[verb] == "NN" and tags[to - 1] in ADJECTIVES and tags[verb + 1] in ("DT", "PRP", "PRP$", "IN")
+    return (
+        tags[verb] == "NN"
+        and tags[to - 1] in ADJECTIVE_TAGS
+        and tags[verb + 1] in ("DT", "PRP", "PRP$", "IN")
+    )
 
 
 def _is_gerund(context: Context, matrix: Matrix, at: int) -> bool:
     between = context.tags[matrix.stop : at]
     if context.tags[at - 1] in ("IN", "DT", "CC", "PRP$", "HYPH") or context.deps[at] in ("amod", "prep"):
         return False
-    return len(between) <= 4 and VERBS.isdisjoint(between)
+    return len(between) <= 4 and VERB_TAGS.isdisjoint(between)
 
 
 def _is_relative(context: Context, matrix: Matrix, at: int) -> bool:
     word, predicate = context.words[at], matrix.predicate
     if word == "that":
-        following = at + 1 + (context.tags[at + 1] in ADVERBS)
-        mistagged = context.tags[at] == "IN" and context.tags[following + 1] in NOUNS | {"VBG"}
+        following = at + 1 + (context.tags[at + 1] in ADVERB_TAGS)
+        mistagged = context.tags[at] == "IN" and context.tags[following + 1] in NOUN_TAGS | {"VBG"}
         return (
-            context.tags[following] in FINITE
+            context.tags[following] in FINITE_TAGS
             and not mistagged
             and context.words[following] not in ("had", "should", "were")
         )
@@ -138,7 +143,9 @@ def _is_relative(context: Context, matrix: Matrix, at: int) -> bool:
 def _finite_verb(context: Context, start: int) -> int:
     for at in range(start, min(context.end, start + _FARTHEST_VERB)):
         tag = context.tags[at]
-        if tag in FINITE or (tag in ("VB", "VBN") and context.deps[at] in ("ccomp", "relcl", "advcl", "acl")):
+        if tag in FINITE_TAGS or (
+            tag in ("VB", "VBN") and context.deps[at] in ("ccomp", "relcl", "advcl", "acl")
+        ):
             return at
         if tag == "VB" and context.words[at - 1] != "to":
             return at
@@ -148,7 +155,7 @@ def _finite_verb(context: Context, start: int) -> int:
 def _bare_clause(context: Context, matrix: Matrix) -> Clause | None:
     """A full clause with no conjunction: "It's a shame their meeting never took place"."""
     start = matrix.stop
-    while context.tags[start] in ADVERBS:
+    while context.tags[start] in ADVERB_TAGS:
         start += 1
     if context.tags[start] not in _SUBJECT_STARTS or context.words[start] == "that":
         return None
@@ -160,7 +167,7 @@ def _bare_clause(context: Context, matrix: Matrix) -> Clause | None:
     mistagged = (
         context.tags[verb] == "VBN" and context.tags[start] == "DT" and context.tags[start - 1] == "NN"
     )
-    return Clause("bare", start, verb) if context.tags[verb] in FINITE or mistagged else None
+    return Clause("bare", start, verb) if context.tags[verb] in FINITE_TAGS or mistagged else None
 
 
 def _parsed_bare_clause(context: Context, matrix: Matrix) -> Clause | None:
@@ -170,7 +177,7 @@ def _parsed_bare_clause(context: Context, matrix: Matrix) -> Clause | None:
     for at in range(matrix.stop, min(context.end, matrix.stop + _FARTHEST_MARKER)):
         if context.tags[at] in _CLAUSE_MARKS or context.words[at] in CONJUNCTIONS:
             return None
-        if context.tags[at] in FINITE:
+        if context.tags[at] in FINITE_TAGS:
             main = context.heads[at] if context.deps[at] in ("aux", "auxpass") else at
             attached = context.deps[main] == "ccomp" and context.it - 2 < context.heads[main] < matrix.stop
             return Clause("bare", matrix.stop, at) if attached else None

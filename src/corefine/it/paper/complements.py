@@ -3,18 +3,19 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from corefine.it.context import ADJECTIVES, ADVERBS, FINITE, NOUNS, VERBS, Context
+from corefine.it.context import Context
 from corefine.lexicon.word_lists import word_set
+from corefine.parse.tags import ADJECTIVE_TAGS, ADVERB_TAGS, FINITE_TAGS, NOUN_TAGS, PROPER_TAGS, VERB_TAGS
 
 PhraseKind = Literal["adjective", "noun", "name", "pronoun", "number", "preposition"]
 
 _OPENERS = frozenset({"DT", "PDT", "PRP$"})
 _OBJECT_STARTS = frozenset({"DT", "PRP", "PRP$"})
-_HEADS = NOUNS | ADJECTIVES | {"CD"}
-_INSIDE = _HEADS | ADVERBS | {"HYPH", "$", "POS", "``"}
+_HEADS = NOUN_TAGS | ADJECTIVE_TAGS | {"CD"}
+_INSIDE = _HEADS | ADVERB_TAGS | {"HYPH", "$", "POS", "``"}
 _FILLERS = frozenset({"UH", "``", "''", "NFP"})
-_MODIFIERS = ADJECTIVES | ADVERBS
-_PHRASE_OR_VERB = _INSIDE | VERBS
+_MODIFIERS = ADJECTIVE_TAGS | ADVERB_TAGS
+_PHRASE_OR_VERB = _INSIDE | VERB_TAGS
 _ADVERBIALS = word_set("of_course in_fact at_least no_doubt no_longer kind_of sort_of")
 _DEGREES = word_set("a_bit a_little a_lot all_but far_from more_than next_to all_too all_that")
 _TIME_ADVERBIALS = word_set("last next today yesterday tomorrow tonight")
@@ -47,10 +48,10 @@ def skip_asides(context: Context, at: int) -> int:
         tag, word = tags[at], words[at]
         pair = f"{word} {words[at + 1]}"
         if pair in _ADVERBIALS or (
-            pair in _DEGREES and tags[at + 2] in _MODIFIERS and tags[at + 3] not in NOUNS
+            pair in _DEGREES and tags[at + 2] in _MODIFIERS and tags[at + 3] not in NOUN_TAGS
         ):
             at += 2
-        elif (tag in ADVERBS or tag in _FILLERS) and not _is_predicate(context, at):
+        elif (tag in ADVERB_TAGS or tag in _FILLERS) and not _is_predicate(context, at):
             at += 1
         elif word in _CLOSERS and tag != "HYPH" and _CLOSERS[word] in words[at + 2 : at + _LONGEST_ASIDE]:
             at = words.index(_CLOSERS[word], at + 2) + 1
@@ -103,9 +104,9 @@ def _read_plain_phrase(context: Context, start: int) -> Phrase | None:
     kind: PhraseKind = "noun"
     if tags[head] == "CD" or words[head] in ("%", "percent"):
         kind = "number"
-    elif tags[head] in ("NNP", "NNPS"):
+    elif tags[head] in PROPER_TAGS:
         kind = "name"
-    elif tags[head] not in NOUNS and (
+    elif tags[head] not in NOUN_TAGS and (
         body == start or words[head - 1] == "more" or words[start] in ("no", "all", "that")
     ):
         kind = "adjective"
@@ -122,10 +123,10 @@ def _continues(context: Context, at: int, head: int, *, determined: bool) -> boo
         return False
     if tag in ("VBN", "VBG"):
         return not head and (not determined or tags[at + 1] in _HEADS)
-    if head and (head != at - 1 or before in NOUNS or not determined) and is_gerund_as_noun(context, at):
+    if head and (head != at - 1 or before in NOUN_TAGS or not determined) and is_gerund_as_noun(context, at):
         return False
     if head and before != "POS" and tag not in ("HYPH", "POS"):
-        if before in NOUNS and tag not in NOUNS:
+        if before in NOUN_TAGS and tag not in NOUN_TAGS:
             return False
         if context.words[at] in _TIME_ADVERBIALS:
             return False
@@ -133,7 +134,7 @@ def _continues(context: Context, at: int, head: int, *, determined: bool) -> boo
         if context.words[at - 1] in _TAKE_BARE_CLAUSE and _starts_subject(context, at):
             return False
         # "It is clear prices rose": a subject after an adjective starts a clause.
-        if not determined and before in ADJECTIVES and _starts_subject(context, at):
+        if not determined and before in ADJECTIVE_TAGS and _starts_subject(context, at):
             return False
     return tag in _INSIDE
 
@@ -149,6 +150,6 @@ def is_gerund_as_noun(context: Context, at: int) -> bool:
 def _starts_subject(context: Context, at: int) -> bool:
     while context.tags[at] in _HEADS:
         at += 1
-    return context.tags[at - 1] in NOUNS and (
-        context.tags[at] in FINITE or context.deps[at - 1] in ("nsubj", "nsubjpass")
+    return context.tags[at - 1] in NOUN_TAGS and (
+        context.tags[at] in FINITE_TAGS or context.deps[at - 1] in ("nsubj", "nsubjpass")
     )

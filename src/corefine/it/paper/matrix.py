@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from corefine.it.context import ADJECTIVES, ADVERBS, FINITE, VERBS, Context
+from corefine.it.context import Context
 from corefine.it.paper.complements import Phrase, read_phrase, skip_asides
 from corefine.lexicon.word_lists import word_set
+from corefine.parse.tags import ADJECTIVE_TAGS, ADVERB_TAGS, FINITE_TAGS, SUBJECTS, VERB_TAGS
 
 Role = Literal["subject", "question", "object", "oblique", "fragment"]
 
@@ -13,7 +14,7 @@ BE = frozenset({"is", "was", "'s", "s", "be", "been", "being", "were", "are", "a
 _HAVE = frozenset({"has", "had", "have", "'ve", "'d", "'s", "having"})
 _DO = frozenset({"does", "did", "do"})
 _NEGATIONS = frozenset({"not", "n't", "nt", "never"})
-_SUBJECTS = frozenset({"nsubj", "nsubjpass", "expl"})
+_SUBJECTS = SUBJECTS | {"expl"}
 # These pass their subject on to their infinitive: in "it seems to be hard to ..." the matrix verb is *be*.
 _RAISING = word_set(
     """appear appears appeared seem seems seemed seeming tend tends tended going gon has have had got used
@@ -56,10 +57,10 @@ def find_matrix(context: Context) -> Matrix:
     elif _is_subject(context, following):
         first = following + 1 if words[following] == "to" else following
         matrix = _follow_verbs(context, "subject", first, first + 1)
-    elif tags[it - 1] in VERBS or words[it - 1] == "worth":
+    elif tags[it - 1] in VERB_TAGS or words[it - 1] == "worth":
         matrix = Matrix("object", it - 1, stop=it + 1)
     else:
-        governed = tags[it - 1] in ("IN", "TO", "RP") and tags[it - 2] in VERBS
+        governed = tags[it - 1] in ("IN", "TO", "RP") and tags[it - 2] in VERB_TAGS
         matrix = Matrix("oblique", it - 2, stop=it + 1) if governed else Matrix("fragment", stop=it + 1)
     if matrix.role not in ("oblique", "fragment"):
         _read_complements(context, matrix)
@@ -94,8 +95,10 @@ def _is_subject(context: Context, following: int) -> bool:
     if word in ("'s", "be", "being") and following == it + 1:
         return True
     if context.deps[it] in _SUBJECTS:
-        return tag in FINITE or tag == "VB" or (tag in VERBS and context.tags[it - 1] not in VERBS)
-    return tag in FINITE and context.deps[it] not in ("dobj", "pobj")
+        return (
+            tag in FINITE_TAGS or tag == "VB" or (tag in VERB_TAGS and context.tags[it - 1] not in VERB_TAGS)
+        )
+    return tag in FINITE_TAGS and context.deps[it] not in ("dobj", "pobj")
 
 
 def _follow_verbs(context: Context, role: Role, verb: int, stop: int) -> Matrix:
@@ -106,7 +109,7 @@ def _follow_verbs(context: Context, role: Role, verb: int, stop: int) -> Matrix:
     while True:
         word, following = words[verb], skip_asides(context, stop)
         tag = tags[following]
-        if tag in VERBS and _takes_verb(context, verb, following):
+        if tag in VERB_TAGS and _takes_verb(context, verb, following):
             passive = word in BE and tag in ("VBN", "VBD") and not _is_perfect(context, verb, following)
         elif infinitive := _raised_infinitive(context, verb, following):
             following, passive = infinitive, False
@@ -169,12 +172,12 @@ def _read_complements(context: Context, matrix: Matrix) -> None:
     if first.kind == "preposition" and words[matrix.verb] in BE:
         # "It is by no means clear", "it is in my view a mistake": the predicate comes after.
         later = _next_phrase(context, first.stop)
-        if later and later.kind in ("adjective", "noun") and tags[later.head] not in VERBS:
+        if later and later.kind in ("adjective", "noun") and tags[later.head] not in VERB_TAGS:
             first = later
     matrix.complements, matrix.stop = (first,), first.stop
     if tags[first.stop] == "VBG" or (words[matrix.verb] in BE and words[first.head] != "worth"):
         return
-    second = read_phrase(context, first.stop if tags[first.stop] not in ADVERBS else first.stop + 1)
+    second = read_phrase(context, first.stop if tags[first.stop] not in ADVERB_TAGS else first.stop + 1)
     if second is None or "preposition" in (first.kind, second.kind) or first.kind == "number":
         return
     if not _is_followed_by_verb(context, second):
@@ -189,7 +192,7 @@ def _next_phrase(context: Context, at: int) -> Phrase | None:
         and _opens_clause(context, start)
     ):
         return None
-    if context.words[start] == "as" and context.tags[start + 1] in ADJECTIVES:
+    if context.words[start] == "as" and context.tags[start + 1] in ADJECTIVE_TAGS:
         start += 1
     if context.words[start - 2 : start] == ["kind", "of"] and context.tags[start] == "PRP":
         return Phrase("adjective", start - 2, start - 2, start - 1)
@@ -200,7 +203,7 @@ def _next_phrase(context: Context, at: int) -> Phrase | None:
 
 
 def _opens_clause(context: Context, that: int) -> bool:
-    return context.tags[that] == "IN" or not FINITE.isdisjoint(context.tags[that + 1 : that + 6])
+    return context.tags[that] == "IN" or not FINITE_TAGS.isdisjoint(context.tags[that + 1 : that + 6])
 
 
 def _is_followed_by_verb(context: Context, phrase: Phrase) -> bool:
@@ -209,13 +212,16 @@ def _is_followed_by_verb(context: Context, phrase: Phrase) -> bool:
         return False
     if context.words[phrase.head] in ("i", "we", "he", "she", "they"):
         return True
-    following = phrase.stop + (context.tags[phrase.stop] in ADVERBS)
-    return context.tags[following] in FINITE and context.deps[phrase.content_word] not in ("attr", "dobj")
+    following = phrase.stop + (context.tags[phrase.stop] in ADVERB_TAGS)
+    return context.tags[following] in FINITE_TAGS and context.deps[phrase.content_word] not in (
+        "attr",
+        "dobj",
+    )
 
 
 def _fronted_predicate(context: Context) -> Phrase | None:
     for head in (context.it - 1, context.it - 2):
         degree = context.words[head - 2 : head]
-        if context.tags[head] in ADJECTIVES | ADVERBS and ("how" in degree or "however" in degree):
+        if context.tags[head] in ADJECTIVE_TAGS | ADVERB_TAGS and ("how" in degree or "however" in degree):
             return Phrase("adjective", head, head, head + 1)
     return None

@@ -7,12 +7,13 @@ Whatever goes beyond the paper is marked "Ours".
 from functools import lru_cache
 
 from corefine.index.patterns import literal
-from corefine.it.context import ADJECTIVES, ADVERBS, Context
+from corefine.it.context import Context
 from corefine.it.paper.candidates import Reading
 from corefine.it.paper.clauses import WH_WORDS, Clause
 from corefine.it.paper.complements import Phrase
 from corefine.it.paper.matrix import BE, Matrix
 from corefine.lexicon.inflection import present_and_past
+from corefine.parse.tags import ADJECTIVE_TAGS, ADVERB_TAGS, NOUN_TAGS
 
 OTHER_PRONOUNS = "which|this|who|he"
 COPULA = "is|was|'s"
@@ -24,7 +25,7 @@ DT_PLURAL = "the|these|those"
 SUBJECT_STUB = "the|a|this"
 OBJECT_STUB = f"the|a|an|this|these|those|some|any|all|{PRPS}|me|you|him|it|us|them"
 
-_OBJECT_TAGS = frozenset({"DT", "PDT", "PRP", "PRP$", "NN", "NNS", "NNP", "NNPS", "CD", "$"})
+_OBJECT_TAGS = NOUN_TAGS | {"DT", "PDT", "PRP", "PRP$", "CD", "$"}
 
 quote = lru_cache(maxsize=1 << 14)(literal)
 
@@ -183,7 +184,7 @@ def _kept_adjective(context: Context, phrase: Phrase) -> str:
     before = phrase.head - 1
     return (
         f"{quote(context.words[before])}|"
-        if before >= phrase.start and context.tags[before] in ADJECTIVES
+        if before >= phrase.start and context.tags[before] in ADJECTIVE_TAGS
         else ""
     )
 
@@ -191,7 +192,7 @@ def _kept_adjective(context: Context, phrase: Phrase) -> str:
 def _kept_of_phrase(context: Context, phrase: Phrase) -> str:
     """Ours: "the job of the state" becomes "its job", but "a waste of time" has no such form."""
     of, tags = phrase.stop, context.tags
-    if context.words[of] == "of" and tags[of + 1] == "NN" and tags[of + 2] not in ADVERBS | {"NN", "NNS"}:
+    if context.words[of] == "of" and tags[of + 1] == "NN" and tags[of + 2] not in ADVERB_TAGS | {"NN", "NNS"}:
         return "" if _determiners(context, phrase) == PRPS else join("of", quote(context.words[of + 1]))
     return ""
 

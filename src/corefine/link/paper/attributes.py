@@ -13,7 +13,8 @@ from corefine.mentions.finder import stands_alone
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import DEMONSTRATIVES
 from corefine.numeric.columns import Features
-from corefine.parse.syntax import NOUN_TAGS, Flags, Ints, Syntax
+from corefine.parse.syntax import Flags, Ints, Syntax
+from corefine.parse.tags import NOUN_TAGS
 
 _DETERMINERS = DEMONSTRATIVES | {"the", "a", "an"}
 _NEAREST = 10

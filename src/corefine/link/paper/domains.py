@@ -6,7 +6,8 @@ a head.
 
 from corefine.lexicon.word_lists import word_set
 from corefine.mentions.pronouns import PRONOUNS
-from corefine.parse.syntax import NOUN_TAGS, SUBJECTS, Syntax
+from corefine.parse.syntax import Syntax
+from corefine.parse.tags import NOUN_TAGS, SUBJECTS
 
 # subj > agent > obj > (iobj | pobj)
 SUBJECT, AGENT, OBJECT, OBLIQUE = 4, 3, 2, 1

@@ -4,12 +4,11 @@ Reconstructed from the published description: its two word classes, with their n
 and superlatives, in its seven constructions, which auxiliaries and *not* may vary.
 """
 
-from spacy.tokens import Doc
-
 from corefine.it.context import find_contexts
 from corefine.it.paper.candidates import Reading, read_it
 from corefine.it.paper.matrix import BE
 from corefine.lexicon.word_lists import word_set
+from corefine.parse.syntax import Syntax
 
 _MODAL_ADJECTIVES = word_set(
     """necessary possible certain likely important good useful advisable convenient sufficient economical
@@ -19,9 +18,9 @@ _MODAL_ADJECTIVES = word_set(
 _COGNITIVE_VERBS = frozenset({"recommend", "think", "believe", "know", "anticipate", "assume", "expect"})
 
 
-def pleonastic_tokens(doc: Doc) -> set[int]:
+def pleonastic_tokens(syntax: Syntax) -> set[int]:
     """The index of each token *it* that the test takes to refer to nothing."""
-    contexts = find_contexts(doc)
+    contexts = find_contexts(syntax)
     return {context.tokens[context.it] for context in contexts if _is_pleonastic(read_it(context))}
 
 
