@@ -257,7 +257,7 @@ class _Strings(NamedTuple):
     which: Ints
 
     @classmethod
-    def of(cls, doc: Doc, hashes: NDArray[np.uint64]) -> "_Strings":
+    def of(cls, doc: Doc, hashes: NDArray) -> "_Strings":
         distinct, which = np.unique(hashes, return_inverse=True)
         strings = doc.vocab.strings
         return cls([strings[key] for key in distinct.tolist()], which)

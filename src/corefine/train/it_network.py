@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from corefine.it.trait_network import Floats, Network, TraitRows, log_softmax
+from corefine.train.backpropagation import AdaGrad, backpropagate, dropout
 
 HIDDEN = 32
 EPOCHS = 8
@@ -43,37 +45,30 @@ def fit_network(
         np.full(HIDDEN, 0.1, dtype=np.float32),
         random.normal(0, 0.2, (HIDDEN, allowed.shape[1])).astype(np.float32),
     )
-    weights = (network.trait_weights, network.vector_weights, network.hidden_bias, network.output_weights)
-    squares = [np.full_like(array, 0.1) for array in weights]
+    of_traits, of_vectors = AdaGrad(network.trait_weights, RATE), AdaGrad(network.vector_weights, VECTOR_RATE)
+    of_bias, of_output = AdaGrad(network.hidden_bias, RATE), AdaGrad(network.output_weights, RATE)
     for _ in range(EPOCHS):
         for rows in np.array_split(random.permutation(len(vectors)), -(-len(vectors) // BATCH)):
             batch = known[rows]
             used, columns = np.unique(batch.indices, return_inverse=True)
-            values = _drop(batch.data, TRAIT_DROPOUT, random)
+            values = batch.data * dropout(batch.data.shape, TRAIT_DROPOUT, random)
             sparse = csr_array((values, columns, batch.indptr), (len(rows), len(used)))
-            dense = _drop(vectors[rows], VECTOR_DROPOUT, random)
-
-            summed = sparse @ network.trait_weights[used] + dense @ network.vector_weights
-            gate = _drop((summed + network.hidden_bias > 0).astype(np.float32), HIDDEN_DROPOUT, random)
-            hidden = (summed + network.hidden_bias) * gate
-            probabilities = np.exp(log_softmax(hidden @ network.output_weights))
-            target = (probabilities + 1e-9) * allowed[rows]
-            error = probabilities - target / target.sum(axis=1, keepdims=True)
-            back = (error @ network.output_weights.T) * gate
-
-            _step(weights[0], squares[0], used, sparse.T @ back, RATE)
-            _step(weights[1], squares[1], slice(None), dense.T @ back, VECTOR_RATE)
-            _step(weights[2], squares[2], slice(None), back.sum(axis=0), RATE)
-            _step(weights[3], squares[3], slice(None), hidden.T @ error, RATE)
+            dense = vectors[rows] * dropout((len(rows), vectors.shape[1]), VECTOR_DROPOUT, random)
+            slopes = backpropagate(
+                [(sparse, network.trait_weights[used]), (dense, network.vector_weights)],
+                network.hidden_bias,
+                network.output_weights,
+                partial(_loss_slope, allowed[rows]),
+                dropout((len(rows), HIDDEN), HIDDEN_DROPOUT, random),
+            )
+            of_traits.step(slopes.inputs[0], used)
+            of_vectors.step(slopes.inputs[1])
+            of_bias.step(slopes.bias)
+            of_output.step(slopes.output)
     return network
 
 
-def _drop(values: Floats, share: float, random: np.random.Generator) -> Floats:
-    return values * (random.random(values.shape, dtype=np.float32) >= share) / np.float32(1 - share)
-
-
-def _step(
-    weights: Floats, squares: Floats, rows: slice | NDArray[np.int64], slope: Floats, rate: float
-) -> None:
-    squares[rows] = total = squares[rows] + slope * slope
-    weights[rows] -= rate * slope / np.sqrt(total)
+def _loss_slope(allowed: NDArray[np.bool_], scores: Floats) -> Floats:
+    probabilities = np.exp(log_softmax(scores))
+    target = (probabilities + 1e-9) * allowed
+    return probabilities - target / target.sum(axis=1, keepdims=True)

@@ -1,11 +1,14 @@
 """Fit the network of `corefine.link.pair_network` to the trees' ranking loss, by AdamW."""
 
 import re
+from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from corefine.link.pair_network import PairNetwork, Ranges
 from corefine.numeric.columns import expand_ranges, group_starts
+from corefine.train.backpropagation import AdamW, Floats, backpropagate, dropout
 from corefine.train.boosting import Choices, ranking_slopes
 
 _HIDDEN = 48
@@ -26,29 +29,25 @@ def fit_network(choices: Choices, seed: int) -> PairNetwork:
     mean = (inputs.sum(axis=0) / max(len(inputs), 1)).astype(np.float32)
     weights = random.normal(0, 0.05, (len(mean), _HIDDEN)).astype(np.float32)
     bias = np.zeros(_HIDDEN, dtype=np.float32)
-    output = np.append(random.normal(0, 0.1, _HIDDEN), -3).astype(np.float32)
-    moments = [(np.zeros_like(array), np.zeros_like(array)) for array in (weights, bias, output)]
+    output, constant = random.normal(0, 0.1, (_HIDDEN, 1)).astype(np.float32), np.full(1, -3, np.float32)
+    optimisers = AdamW(weights, _DECAY), AdamW(bias), AdamW(output, _DECAY), AdamW(constant)
     starts = group_starts(choices.group)
     stops = np.append(starts[1:], len(inputs))
     n_batches = len(starts) // _BATCH_GROUPS + 1
     batches = [b for _ in range(_EPOCHS) for b in np.array_split(random.permutation(len(starts)), n_batches)]
     for step, batch in enumerate(batches, start=1):
         group, rows = expand_ranges(starts[batch], stops[batch])
-        kept = (random.random(len(mean)) > _DROPOUT) / np.float32(1 - _DROPOUT)
-        centred = (inputs[rows] - mean) * kept
-        hidden = np.maximum(centred @ weights + bias, 0)
-        slope, _ = ranking_slopes(hidden @ output[:-1] + output[-1], group, choices.right[rows])
-        slope = (slope * choices.weight[rows]).astype(np.float32)
-        back = slope[:, None] * output[:-1] * (hidden > 0)
-        slopes = (centred.T @ back, back.sum(axis=0), np.append(slope @ hidden, slope.sum()))
-        rate = _RATE * (1.01 - step / len(batches))
-        for array, gradient, (first, second) in zip((weights, bias, output), slopes, moments, strict=True):
-            first += 0.1 * (gradient - first)
-            second += 0.01 * (gradient**2 - second)
-            array -= rate * first / (np.sqrt(second / (1 - 0.99**step)) + 1e-6)
-        weights *= 1 - rate * _DECAY
-        output[:-1] *= 1 - rate * _DECAY
-    return PairNetwork(ranges, weights, bias - mean @ weights, output)
+        centred = (inputs[rows] - mean) * dropout(mean.shape, _DROPOUT, random)
+        loss_slope = partial(_loss_slope, group, choices.right[rows], choices.weight[rows], constant)
+        (of_weights,), *others = backpropagate([(centred, weights)], bias, output, loss_slope)
+        for optimiser, slope in zip(optimisers, (of_weights, *others), strict=True):
+            optimiser.step(slope, _RATE * (1.01 - step / len(batches)))
+    return PairNetwork(ranges, weights, bias - mean @ weights, np.append(output, constant))
+
+
+def _loss_slope(group: NDArray, right: NDArray, weight: Floats, constant: Floats, scores: Floats) -> Floats:
+    slope, _ = ranking_slopes(scores[:, 0] + constant, group, right)
+    return (slope * weight).astype(np.float32)[:, None]
 
 
 def _choose_ranges(choices: Choices) -> Ranges:
