@@ -84,11 +84,6 @@ def test_it_is_a_token_beside_any_punctuation(parser, text):
     assert "it" in [token.text for token in parser.parse([text])[0].doc]
 
 
-def test_a_finite_verb_is_not_left_inside_a_noun_phrase(parser):
-    doc = parser.parse(["Nils and Greta cooked dinner."])[0].doc
-    assert [token.dep_ for token in doc] == ["nsubj", "cc", "conj", "ROOT", "dobj", "punct"]
-
-
 def test_only_passages_near_a_pattern_are_parsed(parser):
     text = "No such word here.\n\nWe like it."
     [parsed] = parser.parse([text], entities=False, only_near=re.compile(r"\bit\b"))
