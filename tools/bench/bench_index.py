@@ -9,7 +9,6 @@ every phrase; the table indexes only those at an anchor. Run it on a quiet machi
 import argparse
 import compileall
 import json
-import os
 import re
 import shutil
 import sys
@@ -18,10 +17,9 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 import index_peers as peers
-import psutil
+from process_cost import COREFINE, Cost, measure
 
 import corefine
 from corefine.index.building.scan import ScannedText
@@ -36,41 +34,11 @@ STEPS = ("build", "queries", "workers", "memory")
 QUERY_DOCUMENTS = 600
 PEER_QUERIES = 500
 COPIES = 10
-COREFINE = Path(sys.executable).with_name("corefine")
-
-
-class Cost(NamedTuple):
-    cpu: float
-    wall: float
-    peak_bytes: int
-
-
-def measure(command: Sequence[object], watch_memory: bool = False) -> Cost:
-    """The peak is that of the process and its workers together, sampled 20 times a second."""
-    before, started, peak = os.times(), time.perf_counter(), 0
-    with tempfile.TemporaryFile() as log:
-        process = psutil.Popen(list(map(str, command)), stdout=log, stderr=log)
-        while watch_memory and process.poll() is None:
-            peak = max(peak, resident_bytes(process))
-            time.sleep(0.05)
-        if process.wait():
-            log.seek(0)
-            sys.exit(f"{command[0]} failed:\n{log.read().decode()[-2000:]}")
-    wall, after = time.perf_counter() - started, os.times()
-    cpu = after.children_user + after.children_system - before.children_user - before.children_system
-    return Cost(cpu, wall, peak)
-
-
-def resident_bytes(process: psutil.Process) -> int:
-    try:
-        return sum(each.memory_info().rss for each in (process, *process.children(recursive=True)))
-    except psutil.NoSuchProcess:
-        return 0
 
 
 def build(inputs: Path, output: Path, *options: object, watch_memory: bool = False) -> Cost:
     shutil.rmtree(output, ignore_errors=True)
-    return measure([COREFINE, "index", "build", inputs, "-o", output, *options], watch_memory)
+    return measure(COREFINE, "index", "build", inputs, "-o", output, *options, with_workers=watch_memory)
 
 
 def texts_of(corpus: Path) -> Iterator[str]:
@@ -108,7 +76,7 @@ def compare_builds(corpus: Path, scratch: Path, rounds: int) -> None:
     for _ in range(rounds):
         for name, command in commands.items():
             shutil.rmtree(scratch / name, ignore_errors=True)
-            best[name] = min(best[name], measure([*command, scratch / name]).cpu)
+            best[name] = min(best[name], measure(*command, scratch / name).cpu)
     print("| Build | CPU s | Times corefine's | Index, MB |\n| --- | --- | --- | --- |")
     for name, cpu in best.items():
         print(f"| {name} | {cpu:.1f} | {cpu / best['corefine']:.2f} | {size_of(scratch / name):.0f} |")
@@ -165,7 +133,7 @@ def check_memory(copies: Path, scratch: Path) -> None:
     for budget in ("2GB", "500MB"):
         cost = build(copies, scratch / "large", "--memory", budget, watch_memory=True)
         tokens, size = open_index(scratch / "large").n_tokens, size_of(scratch / "large")
-        print(f"| {budget} | {cost.peak_bytes / 1e6:.0f} | {cost.cpu:.1f} | {tokens:,} | {size:,.0f} |")
+        print(f"| {budget} | {cost.peak_mb * 2**20 / 1e6:.0f} | {cost.cpu:.1f} | {tokens:,} | {size:,.0f} |")
 
 
 def main() -> None:

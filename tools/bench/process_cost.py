@@ -2,8 +2,13 @@
 
 import subprocess
 import sys
+import tempfile
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+import psutil
 
 COREFINE = Path(sys.executable).with_name("corefine")
 
@@ -22,12 +27,24 @@ class Cost(NamedTuple):
     cpu: float
     wall: float
     peak_mb: float
-    """Of the largest process."""
+    """Of the largest process, unless the workers were watched."""
 
 
-def measure(*command: object) -> Cost:
-    ran = subprocess.run([sys.executable, "-c", _METER, *map(str, command)], capture_output=True, text=True)
-    if ran.returncode:
-        sys.exit(f"{command[0]} failed:\n{ran.stderr[-2000:]}")
-    cpu, wall, peak = map(float, ran.stdout.split())
-    return Cost(cpu, wall, peak / (1 << 20 if sys.platform == "darwin" else 1 << 10))
+def measure(*command: object, with_workers: bool = False) -> Cost:
+    """`with_workers` gives the peak of the process and its workers together, sampled 20 times a second."""
+    together = 0
+    with tempfile.TemporaryFile() as log:
+        arguments = [sys.executable, "-c", _METER, *map(str, command)]
+        meter = psutil.Popen(arguments, stdout=subprocess.PIPE, stderr=log)
+        while with_workers and meter.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                together = max(
+                    together, sum(each.memory_info().rss for each in meter.children(recursive=True))
+                )
+            time.sleep(0.05)
+        figures, _ = meter.communicate()
+        if meter.returncode:
+            log.seek(0)
+            sys.exit(f"{command[0]} failed:\n{log.read().decode(errors='replace')[-2000:]}")
+    cpu, wall, largest = map(float, figures.split())
+    return Cost(cpu, wall, max(together, largest * (1 if sys.platform == "darwin" else 1024)) / 2**20)
