@@ -4,11 +4,13 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from corefine.read.sentence_marks import CLOSERS, LEADING_ABBREVIATIONS, STOPS
+
 _REACH = 300
-_BREAK = re.compile(
-    r"\n[^\S\n]*\n|(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St|Jr|Lt))(?<!\b(?:Mrs|Sen|Rep|Gov|Gen|Col|Rev))(?<!\bProf)"
-    r"[.!?][\"'”’)]*\s+(?=[\"'“‘(]*[A-Z])"
+_NOT_ABBREVIATED = "".join(
+    rf"(?<!\b{word}.)" for word in ("[A-Z]", "St", "Jr", *LEADING_ABBREVIATIONS.title().split())
 )
+_BREAK = re.compile(rf"\n[^\S\n]*\n|[{STOPS}]{_NOT_ABBREVIATED}[{CLOSERS}”’]*\s+(?=[\"'“‘(]*[A-Z])")
 
 
 @dataclass(frozen=True, slots=True)

@@ -82,7 +82,7 @@ def _split_antecedent(
         reached = here
         if markable.stop > head:
             continue
-        if markable.person < 3 or '"' in lowers[markable.stop : head]:
+        if markable.is_participant or '"' in lowers[markable.stop : head]:
             # Those who talk with each other are not *they* to each other.
             return []
         if markable.number == "plural" or naming.semantic_class == "organisation":

@@ -87,5 +87,5 @@ def _semantic_class(syntax: Syntax, source: Markable, chain: list[Markable]) -> 
     votes: Counter[str] = Counter()
     for markable in chain:
         if markable.semantic_class != "unknown" and not (markable.pronoun and is_thing):
-            votes[markable.semantic_class] += 2 if markable.kind == "name" or markable.person < 3 else 3
+            votes[markable.semantic_class] += 2 if markable.kind == "name" or markable.is_participant else 3
     return votes.most_common(1)[0][0] if votes else "unknown"

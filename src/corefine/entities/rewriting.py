@@ -22,7 +22,7 @@ def resolve_text(
     reflexive_clauses = {
         (syntax.subject[syntax.clause[token]], markable.person)
         for token, (markable, _) in pronouns.items()
-        if markable.pronoun and markable.pronoun.reflexive and markable.person < 3
+        if markable.pronoun and markable.pronoun.reflexive and markable.is_participant
     }
     edits: dict[int, str] = {}
     for token, (markable, _) in pronouns.items():
@@ -55,7 +55,7 @@ def _fits(syntax: Syntax, markable: Markable, substitute: Substitute) -> bool:
     # "you two", "we doctors", "he who waits"
     if syntax.tags[token + 1] in ("CD", "WP") and syntax.heads[token + 1] == token:
         return False
-    if markable.person < 3 and syntax.labels[token] in ("nmod", "det", "compound", "appos", "npadvmod"):
+    if markable.is_participant and syntax.labels[token] in ("nmod", "det", "compound", "appos", "npadvmod"):
         return False
     counted = (after in _FLOATING_QUANTIFIERS and syntax.labels[token + 1] not in ("det", "predet")) or (
         before == "of"
@@ -126,7 +126,7 @@ def _replacement(syntax: Syntax, markable: Markable, substitute: Substitute) -> 
     if is_capital and text.split()[0].islower():
         text = text[0].upper() + text[1:]
     edits = {token: text}
-    if not substitute.plural and (markable.number != "singular" or markable.person < 3):
+    if not substitute.plural and (markable.number != "singular" or markable.is_participant):
         for verb, form in singular_verbs(syntax, token):
             edits[verb] = form.capitalize() if syntax.words[verb][0].isupper() else form
     if touches_next(syntax, token) and (full := written_out(syntax, token + 1)):

@@ -10,6 +10,7 @@ from corefine.lexicon.titles import FEMININE_TITLES, MASCULINE_TITLES, SAINTS, T
 from corefine.lexicon.word_lists import word_set
 from corefine.mentions.markable import Markable
 from corefine.mentions.names import bare
+from corefine.mentions.pronouns import Person
 from corefine.mentions.speech import read_speech
 from corefine.parse.syntax import Ints, Syntax
 from corefine.parse.tags import PLURAL_TAGS
@@ -53,7 +54,7 @@ def _can_name(naming: Naming, pronoun: Markable) -> bool:
         return False
     if pronoun.number == "plural" and naming.is_he_or_she:
         return False
-    if pronoun.person == 3:
+    if pronoun.person == Person.THIRD:
         return True
     if pronoun.number == "plural":
         return source.coordinated or (bool(source.name) and (source.number == "plural" or not is_person))
@@ -121,7 +122,7 @@ class Substitutes:
                 replaced[token] = found.possessive if is_possessive(syntax, token) else found.text
             elif not is_possessive(syntax, token):
                 return None
-            of_speaker |= found.of_speaker if found else markable.person < 3
+            of_speaker |= found.of_speaker if found else markable.is_participant
         text, plural = definite_form(syntax, source, tokens, replaced)
         return Substitute(text, self._possessive(text, plural), plural, of_speaker)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from corefine.evaluate.gold import GoldDocument, Span, malformed, numbered_lines
 from corefine.evaluate.gold_brackets import Brackets
+from corefine.read.conllu import split_conllu
 
 NON_COMMERCIAL_GUM_GENRES = frozenset({"essay", "fiction", "letter", "podcast", "reddit", "whow"})
 
@@ -41,35 +42,37 @@ class Sentence:
 
 
 def read_sentences(path: Path) -> Iterator[Sentence]:
+    """Comments that stand apart belong to the next sentence."""
     sentence = Sentence()
-    multiword, multiword_start, last_part = "", 0, 0
-    parts: list[Word] = []
-    for number, line in [*numbered_lines(path), (0, "")]:
-        if line.startswith("#"):
-            key, _, value = line[1:].partition("=")
-            sentence.comments[key.strip()] = value.strip()
-        elif line.strip():
-            word = Word(number, line.split("\t"))
-            index, separator, range_end = _word_id(word, path)
-            if separator == "-":
-                multiword, last_part, multiword_line = word.columns[1], range_end, number
-                multiword_start = sentence.write(multiword, word.columns[9])
-                continue
-            sentence.words.append(word)
-            if separator == ".":
-                continue
-            if not multiword:
-                word.span = (sentence.write(word.columns[1], word.columns[9]), len(sentence.text))
-                continue
-            parts.append(word)
-            if index == last_part:
-                _place_parts(parts, multiword, multiword_start)
-                multiword, parts = "", []
-        elif multiword:
-            raise malformed(path, multiword_line, f"the multiword token {multiword!r} lacks word {last_part}")
-        elif sentence.words:
+    for comments, rows in split_conllu(line for _, line in numbered_lines(path)):
+        sentence.comments |= comments
+        _add_words(sentence, [Word(*row) for row in rows], path)
+        if sentence.words:
             yield sentence
             sentence = Sentence()
+
+
+def _add_words(sentence: Sentence, words: list[Word], path: Path) -> None:
+    multiword, multiword_start, last_part = "", 0, 0
+    parts: list[Word] = []
+    for word in words:
+        index, separator, range_end = _word_id(word, path)
+        if separator == "-":
+            multiword, last_part, multiword_line = word.columns[1], range_end, word.line_number
+            multiword_start = sentence.write(multiword, word.columns[9])
+            continue
+        sentence.words.append(word)
+        if separator == ".":
+            continue
+        if not multiword:
+            word.span = (sentence.write(word.columns[1], word.columns[9]), len(sentence.text))
+            continue
+        parts.append(word)
+        if index == last_part:
+            _place_parts(parts, multiword, multiword_start)
+            multiword, parts = "", []
+    if multiword:
+        raise malformed(path, multiword_line, f"the multiword token {multiword!r} lacks word {last_part}")
 
 
 def _word_id(word: Word, path: Path) -> tuple[int, str | None, int]:

@@ -8,7 +8,7 @@ from corefine.lexicon.titles import FEMININE_TITLES, MASCULINE_TITLES, TITLES
 from corefine.lexicon.word_lists import word_set
 from corefine.mentions.markable import Markable
 from corefine.mentions.names import bare, is_name, name_extent, split_title
-from corefine.mentions.pronouns import PRONOUNS
+from corefine.mentions.pronouns import PRONOUNS, Person
 from corefine.parse.syntax import Syntax
 from corefine.parse.tags import NOUN_TAGS, PLURAL_TAGS
 
@@ -58,7 +58,7 @@ def describe(syntax: Syntax, lexicon: Lexicon, markable: Markable) -> None:
         pronoun = markable.pronoun = PRONOUNS[syntax.lowers[head]]
         markable.gender, markable.number = pronoun.gender, pronoun.number
         markable.gender_counts = _CERTAIN.get(pronoun.gender, _CERTAIN["nonbinary"])
-        if pronoun.person < 3 or pronoun.family in ("he", "she", "ze"):
+        if pronoun.person != Person.THIRD or pronoun.family in ("he", "she", "ze"):
             markable.semantic_class = "person"
         return
     markable.number = _number(syntax, markable)

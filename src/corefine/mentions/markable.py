@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from corefine.lexicon import NounSense
 from corefine.lexicon.gender import GenderCounts
-from corefine.mentions.pronouns import Pronoun
+from corefine.mentions.pronouns import Person, Pronoun
 
 
 @dataclass(slots=True)
@@ -35,5 +35,10 @@ class Markable:
     """The head of a name that is apposed to this noun, or of a noun that is apposed to this name."""
 
     @property
-    def person(self) -> int:
-        return self.pronoun.person if self.pronoun else 3
+    def person(self) -> Person:
+        return self.pronoun.person if self.pronoun else Person.THIRD
+
+    @property
+    def is_participant(self) -> bool:
+        """Does it stand for a speaker or a hearer?"""
+        return self.pronoun is not None and self.pronoun.person != Person.THIRD

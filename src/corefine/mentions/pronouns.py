@@ -1,36 +1,48 @@
 """The pronouns of English."""
 
 from dataclasses import dataclass
+from enum import IntEnum
 
 from corefine.lexicon.word_lists import numbering
+
+
+class Person(IntEnum):
+    FIRST = 1
+    SECOND = 2
+    THIRD = 3
 
 
 @dataclass(frozen=True, slots=True)
 class Pronoun:
     family: str
     """The subject form: *he* for *him*, *his* and *himself*."""
-    person: int
+    person: Person
     gender: str
     number: str
     reflexive: bool
 
 
 _PARADIGMS = [
-    ("i me my mine myself", 1, "unknown", "singular"),
-    ("we us our ours ourselves ourself 's", 1, "unknown", "plural"),
-    ("you your yours yourself yourselves ya thou thee thy thine thyself ye", 2, "unknown", "unknown"),
-    ("he him his himself", 3, "masculine", "singular"),
-    ("she her hers herself", 3, "feminine", "singular"),
+    ("i me my mine myself", Person.FIRST, "unknown", "singular"),
+    ("we us our ours ourselves ourself 's", Person.FIRST, "unknown", "plural"),
+    (
+        "you your yours yourself yourselves ya thou thee thy thine thyself ye",
+        Person.SECOND,
+        "unknown",
+        "unknown",
+    ),
+    ("he him his himself", Person.THIRD, "masculine", "singular"),
+    ("she her hers herself", Person.THIRD, "feminine", "singular"),
     (
         "ze zie zir zirs hir hirs xe xem xyr xyrs ey eir eirs zirself hirself xemself",
-        3,
+        Person.THIRD,
         "unknown",
         "singular",
     ),
-    ("they them their theirs themselves themself 'em em", 3, "unknown", "plural"),
-    ("it its itself", 3, "neuter", "singular"),
-    ("this that", 3, "neuter", "singular"),
-    ("these those", 3, "unknown", "plural"),
+    ("they them their theirs themselves themself 'em em", Person.THIRD, "unknown", "plural"),
+    ("it its itself", Person.THIRD, "neuter", "singular"),
+    ("this that", Person.THIRD, "neuter", "singular"),
+    ("these those", Person.THIRD, "unknown", "plural"),
 ]
 PRONOUNS = {
     form: Pronoun(forms.split()[0], person, gender, number, form.endswith(("self", "selves")))

@@ -12,6 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from corefine.read.sentence_marks import CLOSERS, STOPS
+
 MIN_PIECE_CHARS = 300
 MAX_SENTENCE_CHARS = 3000
 # spaCy's tokenizer is quadratic in the length of an unbroken run.
@@ -36,8 +38,8 @@ _GLUED_DASH = re.compile(r"(?:—|--)(?:(?<=[^\w\s-]—)|(?<=[^\w\s-]--)|(?=[^\w
 _GLUED_IT = re.compile(r"[Ii][Tt](?:(?<![\w.@/-]..)(?=[;?!<>&\\|]\S|--|-\s|\.[^\w\s.])|(?<=[;?!>]..)\b)")
 _ACCENT_FOR_APOSTROPHE = re.compile(r"[`´](?<=\w.)(?=(?:s|t|d|m|ll|re|ve)\b)")
 # A lower-case word of four letters is hardly ever an abbreviation.
-_SURE_SENTENCE_END = re.compile(r""" [a-z]{4,}\.["')]?(?= ["']?[A-Z])""")
-_LIKELY_SENTENCE_END = re.compile(r""".*[.!?;]["')]?(?= )""")
+_SURE_SENTENCE_END = re.compile(rf""" [a-z]{{4,}}\.[{CLOSERS}]?(?= ["']?[A-Z])""")
+_LIKELY_SENTENCE_END = re.compile(rf".*[{STOPS};][{CLOSERS}]?(?= )")
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from corefine.errors import CorefineError
 from corefine.index.building.scan import ScannedText
 from corefine.index.building.sentences import find_sentences, word_hashes
+from corefine.read.conllu import split_conllu
 from corefine.read.items import Unreadable
 from corefine.read.reader import read_documents
 from corefine.read.streams import decode
@@ -49,13 +50,8 @@ def _conllu_texts(path: Path) -> Iterator[str]:
         lines = decode(gzip.decompress(content) if path.suffix.lower() == ".gz" else content).splitlines()
     except Exception as error:
         raise CorefineError(f"--exclude {path} cannot be read: {error}. Mend it or leave it out.") from error
-    words: list[str] = []
-    for line in [*lines, ""]:
-        number, _, rest = line.partition("\t")
-        if line.startswith("# text ="):
-            yield line.partition("=")[2]
-        elif number.isdigit():
-            words.append(rest.partition("\t")[0])
-        elif not line.strip() and words:
+    for comments, rows in split_conllu(lines):
+        if "text" in comments:
+            yield comments["text"]
+        if words := [columns[1] for _, columns in rows if columns[0].isdigit() and len(columns) > 1]:
             yield " ".join(words)
-            words = []

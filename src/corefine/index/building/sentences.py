@@ -17,6 +17,7 @@ from corefine.index.building.scan import (
 from corefine.index.table.layout import AFTER, BEFORE
 from corefine.index.tokens import ANCHORS, HASH_FACTOR, token_hash
 from corefine.numeric.compiled import compiled
+from corefine.read.sentence_marks import CLOSERS, LEADING_ABBREVIATIONS, STOPS
 
 KEPT, FRAGMENT, NOTICE, EXCLUDED = range(4)
 DROP_REASONS = {FRAGMENT: "boilerplate_fragment", NOTICE: "boilerplate_notice", EXCLUDED: "excluded"}
@@ -37,9 +38,9 @@ _NOTICES = (
 )
 _ROLES = {
     _ANCHOR: " ".join(ANCHORS),
-    _STOP: ". ! ? …",
-    _CLOSER: "\" ' ) ] »",
-    _TITLE: "mr mrs ms dr prof rev hon sen rep gov gen lt col sgt capt mt vs",
+    _STOP: " ".join(STOPS + "…"),
+    _CLOSER: " ".join(CLOSERS + "]»"),
+    _TITLE: LEADING_ABBREVIATIONS,
     _ABBREVIATION: "a b c d e f g h i j k l m n o p q r s t u v w x y z st jr sr inc corp co ltd etc fig al "
     "jan feb aug sept oct nov dec",
     # After an abbreviation, these begin a new sentence when they are capitalised.

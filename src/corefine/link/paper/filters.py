@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefine.mentions.markable import Markable
-from corefine.mentions.pronouns import PRONOUNS
+from corefine.mentions.pronouns import PRONOUNS, Person
 from corefine.numeric.columns import Features
 from corefine.parse.syntax import Flags, Ints, Syntax
 
@@ -27,7 +27,7 @@ class Agreement:
         if markable.coordinated:
             # "Greta and I" is taken up by *we*.
             pronouns = (PRONOUNS.get(syntax.lowers[token]) for token in syntax.conjuncts(markable.head))
-            person = min(pronoun.person if pronoun else 3 for pronoun in pronouns)
+            person = min(pronoun.person if pronoun else Person.THIRD for pronoun in pronouns)
         return cls(markable.number, person, markable.gender, markable.semantic_class)
 
     def admits(self, pronoun: "Agreement") -> bool:
@@ -38,7 +38,11 @@ class Agreement:
             return False
         if pronoun.gender == "neuter":
             return self.semantic_class != "person"
-        return pronoun.semantic_class != "person" or pronoun.person < 3 or self.semantic_class in _ANIMATE
+        return (
+            pronoun.semantic_class != "person"
+            or pronoun.person != Person.THIRD
+            or self.semantic_class in _ANIMATE
+        )
 
     def completed_by(self, other: "Agreement") -> "Agreement":
         """Once *she* has taken up "the pilot", *he* no longer can."""

@@ -1,0 +1,7 @@
+"""What ends a sentence, for the stages that must tell without a parser."""
+
+STOPS = ".!?"
+CLOSERS = "\"')"
+"""These may follow the stop. Typographic quotes are left to each stage, since most have made them plain."""
+LEADING_ABBREVIATIONS = "mr mrs ms dr prof rev hon sen rep gov gen lt col sgt capt mt vs"
+"""A name follows these, so their full stop ends nothing. A change here changes what an index holds."""
