@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING, Any
 
 from corefine.errors import CorefineError
-from corefine.results import Entity, ItDecision, Mention, Query, Resolution
+from corefine.results import Entity, ItDecision, Mention, Query, Quotation, Resolution, Substitution
+from corefine.source import Source
 from corefine.workers.garbage import collector_paused
 
 if TYPE_CHECKING:
@@ -16,8 +17,11 @@ __all__ = [
     "ItFinder",
     "Mention",
     "Query",
+    "Quotation",
     "Resolution",
     "Resolver",
+    "Source",
+    "Substitution",
     "load",
     "load_it_finder",
 ]

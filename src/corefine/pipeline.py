@@ -3,6 +3,8 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 from corefine.entities.resolution import build_resolution
@@ -16,11 +18,13 @@ from corefine.link.links import Linked
 from corefine.link.model import CorefModel, load_coref_model
 from corefine.link.paper.linker import PaperLinker
 from corefine.link.paper.pleonastic import pleonastic_decisions
+from corefine.link.participants import with_speakers
 from corefine.mentions.finder import MarkableFinder
 from corefine.parse.parser import BATCH_CHARS, load_parser
 from corefine.parse.syntax import Syntax
 from corefine.read.limits import MAX_DOCUMENT_CHARS
 from corefine.results import ItDecision, Resolution
+from corefine.source import Source, Span
 from corefine.workers.batches import batched_by_size
 from corefine.workers.garbage import collector_paused
 from corefine.workers.threads import one_thread
@@ -39,10 +43,10 @@ class ItFinder:
         self.provenance = {"index": index_checksum, "it_model": classifier.checksum}
         self._parser = load_parser()
 
-    def stream(self, texts: Iterable[str]) -> Iterator[tuple[ItDecision, ...]]:
+    def stream(self, texts: Iterable[str | Source]) -> Iterator[tuple[ItDecision, ...]]:
         for batch in _batches(texts, 4 * BATCH_CHARS):
             with one_thread():
-                parsed = self._parser.parse(batch, entities=False, only_near=_IT)
+                parsed = self._parser.parse([source.text for source in batch], entities=False, only_near=_IT)
                 found = self.classifier.classify(list(map(Syntax, parsed)))
             yield from (tuple(decisions.values()) for decisions in found)
 
@@ -57,25 +61,30 @@ class Resolver:
         self.provenance = {**it_finder.provenance, **lexicon.provenance, "coref_model": model.checksum}
         """Checksums of the index, models and tables in use."""
 
-    def resolve(self, text: str) -> Resolution:
+    def resolve(self, text: str | Source) -> Resolution:
         return next(self.stream([text]))
 
     __call__ = resolve
 
-    def stream(self, texts: Iterable[str]) -> Iterator[Resolution]:
+    def stream(self, texts: Iterable[str | Source]) -> Iterator[Resolution]:
         """One result for each text, in order. Texts are read a few at a time, so any number will do."""
         for batch in _batches(texts, BATCH_CHARS):
             with one_thread():
                 resolutions = self._resolve_batch(batch)
             yield from resolutions
 
-    def _resolve_batch(self, texts: list[str]) -> list[Resolution]:
-        parses = list(map(Syntax, self._parser.parse(texts)))
+    def _resolve_batch(self, sources: list[Source]) -> list[Resolution]:
+        parsed_texts = self._parser.parse([source.text for source in sources])
+        parses = [
+            Syntax(replace(parsed, speaker_labels=source.speaker_labels))
+            for parsed, source in zip(parsed_texts, sources, strict=True)
+        ]
         it = map(pleonastic_decisions, parses) if self._paper else self._it.classify(parses)
-        return list(map(self._resolve_parsed, parses, it))
+        return list(map(self._resolve_parsed, sources, parses, it))
 
-    def _resolve_parsed(self, syntax: Syntax, it: dict[int, ItDecision]) -> Resolution:
-        return build_resolution(syntax, self._link(syntax, it), tuple(it.values()))
+    def _resolve_parsed(self, source: Source, syntax: Syntax, it: dict[int, ItDecision]) -> Resolution:
+        resolution = build_resolution(syntax, self._link(syntax, it), tuple(it.values()))
+        return replace(resolution, sentences=source.sentences or _sentences(syntax))
 
     def _link(self, syntax: Syntax, it: dict[int, ItDecision]) -> Linked:
         markables = self._finder.find(syntax, it)
@@ -83,7 +92,7 @@ class Resolver:
             return Linked([], [])
         if self._paper:
             return self._paper.link(syntax, markables)
-        return self._linker.link(Discourse(syntax, self._lexicon, markables, it))
+        return with_speakers(syntax, self._linker.link(Discourse(syntax, self._lexicon, markables, it)))
 
 
 @collector_paused()
@@ -114,19 +123,29 @@ def load_it_finder(
     return ItFinder(classifier, opened.checksum)
 
 
+def _sentences(syntax: Syntax) -> tuple[tuple[Span, ...], ...]:
+    tokens = tuple(zip(syntax.parsed.starts.tolist(), syntax.parsed.ends.tolist(), strict=True))
+    return tuple(tokens[first:stop] for first, stop in pairwise(syntax.sentence_starts.tolist()))
+
+
 def _path(place: Place) -> Path | None:
     return None if place is None else Path(place)
 
 
-def _batches(texts: Iterable[str], limit: int) -> Iterator[list[str]]:
+def _batches(texts: Iterable[str | Source], limit: int) -> Iterator[list[Source]]:
     if isinstance(texts, str):
         raise TypeError("stream() takes several texts; for one, call resolve()")
-    return batched_by_size(texts, _checked_size, limit)
+    return batched_by_size(map(_as_source, texts), _checked_size, limit)
 
 
-def _checked_size(text: str) -> int:
-    if not isinstance(text, str):
-        raise TypeError(f"a text must be a str, not {type(text).__name__}")
+def _as_source(text: str | Source) -> Source:
+    if not isinstance(text, str | Source):
+        raise TypeError(f"a text must be a str or a Source, not {type(text).__name__}")
+    return Source(text) if isinstance(text, str) else text
+
+
+def _checked_size(source: Source) -> int:
+    text = source.text
     if len(text) > MAX_DOCUMENT_CHARS:
         raise CorefineError(
             f"A text of {len(text):,} characters is past the limit of {MAX_DOCUMENT_CHARS:,}. Split it."

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from corefine.source import Span
+
 ItLabel = Literal["referential", "extraposition", "cleft", "other_expletive"]
 
 
@@ -70,12 +72,45 @@ class Entity:
 
 
 @dataclass(frozen=True, slots=True)
+class Quotation:
+    """A stretch of direct speech, or a labelled turn. The speaker and addressee are entity ids."""
+
+    start: int
+    end: int
+    speaker_id: int | None
+    addressee_id: int | None
+    confidence: float | None
+    """The probability that the speaker is right."""
+
+
+@dataclass(frozen=True, slots=True)
+class Substitution:
+    """One edit that turns `text` into `resolved_text`."""
+
+    mention_id: int
+    """The mention that is replaced, or whose verb is mended."""
+    source_id: int | None
+    """The mention whose words are used; None for a mended verb."""
+    start: int
+    end: int
+    resolved_start: int
+    resolved_end: int
+    replacement: str
+    confidence: float
+    """The probability that the inserted words name the referent."""
+
+
+@dataclass(frozen=True, slots=True)
 class Resolution:
     text: str
     resolved_text: str
     mentions: tuple[Mention, ...]
     entities: tuple[Entity, ...]
     it: tuple[ItDecision, ...]
+    quotations: tuple[Quotation, ...] = ()
+    substitutions: tuple[Substitution, ...] = ()
+    sentences: tuple[tuple[Span, ...], ...] = ()
+    """The tokens of each sentence: the user's own, if the text was given as tokens."""
 
     @property
     def chains(self) -> list[list[Mention]]:

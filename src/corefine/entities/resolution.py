@@ -3,9 +3,9 @@
 from corefine.entities.members import find_members
 from corefine.entities.naming import Naming, name_chain
 from corefine.entities.rewriting import resolve_text
-from corefine.link.links import Linked
+from corefine.link.links import Linked, Utterance
 from corefine.parse.syntax import Syntax
-from corefine.results import Entity, ItDecision, Mention, Resolution
+from corefine.results import Entity, ItDecision, Mention, Quotation, Resolution
 
 
 def build_resolution(syntax: Syntax, linked: Linked, it: tuple[ItDecision, ...]) -> Resolution:
@@ -22,7 +22,16 @@ def build_resolution(syntax: Syntax, linked: Linked, it: tuple[ItDecision, ...])
         _mentions(syntax, linked, entity_of, namings),
         tuple(_entity(entity, len(chain), namings, members[entity]) for entity, chain in enumerate(chains)),
         it,
+        tuple(_quotation(syntax, utterance, entity_of) for utterance in linked.utterances),
     )
+
+
+def _quotation(syntax: Syntax, utterance: Utterance, entity_of: list[int]) -> Quotation:
+    speaker, addressee = (
+        None if number is None else entity_of[number] for number in (utterance.speaker, utterance.addressee)
+    )
+    start, end = syntax.parsed.offsets(utterance.first, utterance.stop)
+    return Quotation(start, end, speaker, addressee, utterance.confidence)
 
 
 def _entity(entity: int, n_mentions: int, namings: list[Naming], members: tuple[int, ...]) -> Entity:

@@ -15,11 +15,24 @@ class Link:
 
 
 @dataclass(frozen=True, slots=True)
+class Utterance:
+    """A quotation or a labelled turn, in tokens. The speaker and addressee are indexes of markables."""
+
+    first: int
+    stop: int
+    speaker: int | None
+    addressee: int | None
+    confidence: float | None
+    labelled: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Linked:
     """The mentions of a document, each with its link if it has one."""
 
     markables: list[Markable]
     links: list[Link | None]
+    utterances: tuple[Utterance, ...] = ()
 
     def chains(self) -> list[list[int]]:
         """Singletons too, in the order of their first mentions."""

@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.tokens import Doc
 
+from corefine.source import Span
+
 
 @dataclass(frozen=True, slots=True)
 class ParsedText:
@@ -18,6 +20,8 @@ class ParsedText:
     ends: NDArray[np.int64]
     paragraph_starts: NDArray[np.int64]
     """The index of the first token of each paragraph."""
+    speaker_labels: tuple[Span, ...] = ()
+    """Those of the Source, if the user gave any."""
 
     def offsets(self, first: int, stop: int) -> tuple[int, int]:
         """The place in `text` of the tokens from `first` up to `stop`."""

@@ -1,6 +1,8 @@
 """What every reader yields."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from corefine.source import Source, Span
 
 
 @dataclass(frozen=True, slots=True)
@@ -9,6 +11,13 @@ class Document:
     source: str
     text: str
     url: str = ""
+    title: str = ""
+    metadata: dict[str, str] = field(default_factory=dict)
+    speaker_labels: tuple[Span, ...] = ()
+    sentences: tuple[tuple[Span, ...], ...] = ()
+
+    def as_source(self) -> Source:
+        return Source(self.text, self.speaker_labels, self.sentences)
 
 
 @dataclass(frozen=True, slots=True)

@@ -63,10 +63,10 @@ class StoredFormat:
             )
         try:
             manifest = json.loads(path.read_bytes())
-            if manifest["format_version"] != self.version:
+            if manifest["format_version"] not in range(1, self.version + 1):
                 raise CorefineError(
                     f"The {self.kind} at {folder} has format version {manifest['format_version']}, and this "
-                    f"release reads version {self.version}. Upgrade corefine."
+                    f"release reads up to version {self.version}. Upgrade corefine."
                 )
             for name, listed in manifest["files"].items():
                 self._check_file(folder, name, listed, checksums)
