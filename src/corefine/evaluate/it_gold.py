@@ -4,15 +4,16 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from corefine.errors import CorefineError
 from corefine.evaluate.gold import malformed, numbered_lines
 from corefine.evaluate.gold_conllu import NON_COMMERCIAL_GUM_GENRES, Sentence, Word, gum_genre, read_sentences
 from corefine.evaluate.it_penn import read_penn_its
 from corefine.read.inputs import find_inputs
+from corefine.results import ItLabel
 
-LABELS = ("referential", "extraposition", "cleft", "other_expletive", "nonreferential")
+LABELS = (*get_args(ItLabel), "nonreferential")
 """The last is for sets that do not say which kind."""
 
 _JSONL = (".jsonl", ".ndjson", ".json")

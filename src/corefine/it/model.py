@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from corefine.numeric.trees import Forest
 from corefine.results import ItLabel
 from corefine.storage.manifest import StoredFormat, write_json
 
-LABELS: tuple[ItLabel, ...] = ("referential", "extraposition", "cleft", "other_expletive")
+LABELS: tuple[ItLabel, ...] = get_args(ItLabel)
 EVIDENCE = ("rule_verdict", *COUNT_FEATURES, *FLUENCY_FEATURES)
 IT_MODEL_FORMAT = StoredFormat("model of 'it'", "model.json", 1, "corefine train")
 

@@ -6,6 +6,7 @@ from corefine.lexicon import Lexicon
 from corefine.lexicon.word_lists import word_set
 from corefine.mentions.markable import Markable
 from corefine.parse.syntax import Syntax
+from corefine.parse.tags import VERB_TAGS
 
 _REACH_TOKENS = 50
 _POINTING_WORDS = word_set("this that it")
@@ -21,7 +22,7 @@ def event_markables(syntax: Syntax, lexicon: Lexicon, markables: list[Markable])
             pointers.append(markable.first)
         if opening in ("the", "this", "that") and markable.kind == "nominal":
             named_by_nouns |= lexicon.related_verbs(syntax.lemmas[markable.head])
-    is_verb = syntax.has_tag("VB VBP VBZ VBD VBG VBN") & ~syntax.has_label("aux auxpass amod compound prep")
+    is_verb = syntax.has_tag(VERB_TAGS - {"MD"}) & ~syntax.has_label("aux auxpass amod compound prep")
     is_verb[[markable.head for markable in markables]] = False
     verbs = np.flatnonzero(is_verb)
     next_pointer = np.array([*pointers, 2 * syntax.size + _REACH_TOKENS])[np.searchsorted(pointers, verbs)]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from corefine.parse.syntax import Ints, Syntax
-from corefine.parse.tags import SUBJECTS
+from corefine.parse.tags import NOMINAL_TAGS, SUBJECTS
 
 SENTENCE_RECENCY = 100
 SUBJECT = 80
@@ -23,7 +23,7 @@ def salience_factors(syntax: Syntax) -> dict[str, Ints]:
     """For each factor, the weight that it gives to a noun phrase headed by each token."""
     role = syntax.role_bearer
     governor = syntax.head[role]
-    noun = syntax.has_tag("NN NNS NNP NNPS PRP CD")
+    noun = syntax.has_tag(NOMINAL_TAGS)
     preposition_of_verb = syntax.has_label("prep agent dative") & ~noun[syntax.head]
     # An adverbial phrase counts as set off when it opens its clause or follows a comma.
     set_off = preposition_of_verb & (

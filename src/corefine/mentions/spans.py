@@ -8,7 +8,7 @@ from corefine.lexicon.word_lists import word_set
 from corefine.mentions.heads import Heads
 from corefine.numeric.columns import Features, expand_ranges, total_before
 from corefine.parse.syntax import LABELS, Flags, Ints, Syntax, running_total
-from corefine.parse.tags import FINITE_TAGS, PROPER_TAGS
+from corefine.parse.tags import FINITE_TAGS, NOUN_TAGS, PROPER_TAGS
 
 MAX_MENTION_TOKENS = 60
 _MAX_EDGES = 10
@@ -61,7 +61,7 @@ def right_edges(syntax: Syntax, heads: Heads) -> Edges:
     ends_phrase[syntax.right_edge[~syntax.has_label("det amod compound aux auxpass nsubj advmod nummod")]] = (
         True
     )
-    noun = syntax.has_tag("NN NNS NNP NNPS CD")
+    noun = syntax.has_tag(NOUN_TAGS | {"CD"})
     ends_phrase |= (noun & ~np.roll(noun, -1)) | np.roll(syntax.has_tag(", . :"), -1)
     return _edges(syntax, heads, parsed, owner, token, (can_close & ends_phrase)[token], 1)
 

@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 
 from corefine.lexicon.word_lists import numbering
 from corefine.parse.parsed import ParsedText
-from corefine.parse.tags import NOUN_TAGS, SUBJECTS, VERB_TAGS
+from corefine.parse.tags import NOMINAL_TAGS, SUBJECTS, VERB_TAGS
 
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -223,7 +223,7 @@ class Syntax:
     def role_bearer(self) -> Ints:
         """The token whose role each token shares: the first conjunct, or what it is apposed to."""
         bearer = list(range(self.size + 1))
-        shares = (self.has_label("conj appos") & self.has_tag(NOUN_TAGS | {"PRP", "CD"})[self.head]).tolist()
+        shares = (self.has_label("conj appos") & self.has_tag(NOMINAL_TAGS)[self.head]).tolist()
         for token in self.top_down:
             if shares[token]:
                 bearer[token] = bearer[self.heads[token]]

@@ -5,6 +5,7 @@ from corefine.lexicon.word_lists import word_set
 PROPER_TAGS = word_set("NNP NNPS")
 PLURAL_TAGS = word_set("NNS NNPS")
 NOUN_TAGS = PROPER_TAGS | word_set("NN NNS")
+NOMINAL_TAGS = NOUN_TAGS | word_set("PRP CD")
 FINITE_TAGS = word_set("VBZ VBD VBP MD")
 VERB_TAGS = FINITE_TAGS | word_set("VB VBN VBG")
 ADJECTIVE_TAGS = word_set("JJ JJR JJS")
