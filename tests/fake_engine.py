@@ -10,7 +10,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from corefine.results import Entity, ItDecision, Mention, Query, Resolution
+from corefine.results import Entity, ItDecision, Mention, Query, Quotation, Resolution, Substitution
 from corefine.run.settings import Settings
 
 
@@ -20,7 +20,7 @@ class FakeEngine:
 
     def stream(self, texts):
         time.sleep(float(os.environ.get("FAKE_SECONDS_PER_BATCH", 0)))
-        return map(resolve_by_spelling, texts)
+        return (resolve_by_spelling(source.text) for source in texts)
 
 
 def resolve_by_spelling(text):
@@ -39,7 +39,9 @@ def resolve_by_spelling(text):
     entities = [Entity(number, name, (), "person", len(ids), ()) for name, (number, ids) in chains.items()]
     queries = (Query("n_it", "it is clear that", 7),)
     its = [ItDecision(*it.span(), "referential", 0.1, queries=queries) for it in re.finditer(r"\bit\b", text)]
-    return Resolution(text, text, tuple(mentions), tuple(entities), tuple(its))
+    quotations = [Quotation(*said.span(), 0, None, 0.8) for said in re.finditer(r"\btoday\b", text)]
+    edits = [Substitution(0, None, it.start, it.end, it.start, it.end, "it", 0.7) for it in its]
+    return Resolution(text, text, *map(tuple, (mentions, entities, its, quotations, edits)))
 
 
 class FakeSettings(Settings):

@@ -12,9 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corefine.errors import CorefineError
+from corefine.read.items import Document
 from corefine.run import batching, checkpoints, collection
 from corefine.run.collection import run_collection
-from corefine.tables.folder import SCHEMAS, open_results
+from corefine.tables.folder import FINDING_TABLES, SCHEMAS, open_results
 
 FIXTURES = Path(__file__).parent.parent / "fixtures" / "v1"
 
@@ -139,7 +140,8 @@ def test_jsonl_export_has_the_rows_of_the_tables(write_collection, tmp_path, row
     run([write_collection(70)], tmp_path / "out", exports=("jsonl",))
     records = [json.loads(line) for line in (tmp_path / "out" / "results.jsonl").read_text().splitlines()]
     tables = rows(tmp_path / "out")
-    for name in ("mentions", "entities", "it"):
+    for name in FINDING_TABLES:
+        assert tables[name]
         assert [{"doc_id": record["doc_id"], **row} for record in records for row in record[name]] == tables[
             name
         ]
@@ -196,8 +198,8 @@ def test_damaged_and_later_results_are_named_as_such(write_collection, tmp_path)
     part.write_bytes(data)
     with pytest.raises(CorefineError, match=r"damaged: documents/part-000000\.parquet cannot be read"):
         open_results(out).read("documents")
-    (out / "run.json").write_text('{"format_version": 2}')
-    with pytest.raises(CorefineError, match="format version 2"):
+    (out / "run.json").write_text('{"format_version": 3}')
+    with pytest.raises(CorefineError, match="format version 3"):
         open_results(out)
 
 
@@ -210,3 +212,24 @@ def test_version_1_results_open():
     assert results.read("entities")["name"][0].as_py() == "Odette"
     assert results.read("it")["label"].to_pylist() == ["extraposition", "referential"]
     assert results.read("errors")["record"].to_pylist() == ["line 2"]
+
+
+def test_what_version_1_lacks_is_empty():
+    results = open_results(FIXTURES / "results")
+    assert results.read("documents", ["metadata", "title"]).to_pylist() == [{"metadata": [], "title": ""}]
+    assert results.read("quotations", ["end"]).to_pydict() == {"end": []}
+    for name, schema in SCHEMAS.items():
+        assert results.read(name).schema == schema
+        assert len(results.read(name)) == results.run["rows"][name]
+
+
+def test_title_and_metadata_are_kept(tmp_path, monkeypatch, rows):
+    document = Document("a", "a.txt", "Nils", title="Boats", metadata={"author": "Greta", "date": "1901"})
+    monkeypatch.setattr(batching, "read_documents", lambda *_: [document])
+    (tmp_path / "a.txt").write_text("Nils")
+    run([tmp_path / "a.txt"], tmp_path / "out", exports=("jsonl",))
+    for row in (
+        *rows(tmp_path / "out")["documents"],
+        json.loads((tmp_path / "out/results.jsonl").read_text()),
+    ):
+        assert (row["title"], dict(row["metadata"])) == (document.title, document.metadata)

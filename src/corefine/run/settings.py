@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol
 
+from corefine.source import Source
 from corefine.workers.garbage import collector_paused
 
 EXPORT_FILES = {"jsonl": "results.jsonl", "corefud": "results.conllu"}
@@ -17,7 +18,7 @@ class Engine(Protocol):
     @property
     def provenance(self) -> dict[str, str]: ...
 
-    def stream(self, texts: Sequence[str]) -> Iterator[Any]: ...
+    def stream(self, texts: Sequence[str | Source]) -> Iterator[Any]: ...
 
 
 @dataclass(frozen=True)

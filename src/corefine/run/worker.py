@@ -72,11 +72,9 @@ def _find_what_can_be(
 ) -> dict[int, Findings]:
     """When a batch fails, its documents are tried one by one, and those at fault go to `errors`."""
     try:
-        answers = engine.stream([document.text for document in documents.values()])
+        answers = engine.stream([document.as_source() for document in documents.values()])
         return {
-            number: Findings(document, answer)
-            if settings.command == "it"
-            else Findings(document, answer.it, answer.resolved_text, answer.mentions, answer.entities)
+            number: Findings(document, answer) if settings.command == "it" else Findings.of(document, answer)
             for (number, document), answer in zip(documents.items(), answers, strict=True)
         }
     except OSError:

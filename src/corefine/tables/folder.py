@@ -1,4 +1,4 @@
-"""The five tables of a results folder, and how to read them.
+"""The tables of a results folder, and how to read them.
 
 Part N of every table covers the same documents, and rows keep the order of the input.
 """
@@ -13,13 +13,22 @@ import pyarrow.parquet as pq
 
 from corefine.storage.manifest import StoredFormat
 
-RESULTS_FORMAT = StoredFormat("results folder", "run.json", 1, "corefine resolve")
+RESULTS_FORMAT = StoredFormat("results folder", "run.json", 2, "corefine resolve")
 
 _TEXT, _INT, _FLOAT = pa.string(), pa.int64(), pa.float64()
 _QUERY = pa.struct({"name": _TEXT, "pattern": _TEXT, "count": _INT, "note": _TEXT})
 
 SCHEMAS = {
-    "documents": pa.schema({"doc_id": _TEXT, "source": _TEXT, "text": _TEXT, "resolved_text": _TEXT}),
+    "documents": pa.schema(
+        {
+            "doc_id": _TEXT,
+            "source": _TEXT,
+            "text": _TEXT,
+            "resolved_text": _TEXT,
+            "title": _TEXT,
+            "metadata": pa.map_(_TEXT, _TEXT),
+        }
+    ),
     "mentions": pa.schema(
         {
             "doc_id": _TEXT,
@@ -66,8 +75,36 @@ SCHEMAS = {
             "reason": _TEXT,
         }
     ),
+    "quotations": pa.schema(
+        {
+            "doc_id": _TEXT,
+            "start": _INT,
+            "end": _INT,
+            "speaker_id": _INT,
+            "addressee_id": _INT,
+            "confidence": _FLOAT,
+        }
+    ),
+    "substitutions": pa.schema(
+        {
+            "doc_id": _TEXT,
+            "mention_id": _INT,
+            "source_id": _INT,
+            "start": _INT,
+            "end": _INT,
+            "resolved_start": _INT,
+            "resolved_end": _INT,
+            "replacement": _TEXT,
+            "confidence": _FLOAT,
+        }
+    ),
     "errors": pa.schema({"source": _TEXT, "record": _TEXT, "reason": _TEXT}),
 }
+FINDING_TABLES = ("mentions", "entities", "it", "quotations", "substitutions")
+"""The tables with any number of rows for each document."""
+
+_TABLES_SINCE_VERSION_2 = ("quotations", "substitutions")
+_EMPTY_IN_VERSION_1 = {"title": "", "metadata": []}
 
 
 def part_path(folder: Path, table: str, number: int) -> Path:
@@ -85,6 +122,20 @@ class Results:
         return self.run["parts"]
 
     def read_part(self, table: str, number: int, columns: Sequence[str] | None = None) -> pa.Table:
+        """What format version 1 lacks is read as empty."""
+        if self.run["format_version"] > 1:
+            return self._read_stored(table, number, columns)
+        schema = SCHEMAS[table]
+        wanted = list(schema.names if columns is None else columns)
+        if table in _TABLES_SINCE_VERSION_2:
+            return schema.empty_table().select(wanted)
+        rows = self._read_stored(table, number, [name for name in wanted if name not in _EMPTY_IN_VERSION_1])
+        for name in _EMPTY_IN_VERSION_1.keys() & wanted:
+            empty = pa.scalar(_EMPTY_IN_VERSION_1[name], schema.field(name).type)
+            rows = rows.append_column(name, pa.repeat(empty, len(rows)))
+        return rows.select(wanted)
+
+    def _read_stored(self, table: str, number: int, columns: Sequence[str] | None) -> pa.Table:
         path = part_path(self.folder, table, number)
         try:
             with pq.ParquetFile(path, page_checksum_verification=True) as file:
@@ -101,4 +152,5 @@ class Results:
 
 def open_results(folder: Path) -> Results:
     """Refuses a folder that is missing, unfinished, damaged or from a later release."""
-    return Results(folder, RESULTS_FORMAT.open(folder))
+    run = RESULTS_FORMAT.open(folder)
+    return Results(folder, run | {"rows": dict.fromkeys(SCHEMAS, 0) | run["rows"]})

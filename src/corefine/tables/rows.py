@@ -7,8 +7,8 @@ from typing import Any
 import pyarrow as pa
 
 from corefine.read.items import Document, Unreadable
-from corefine.results import Entity, ItDecision, Mention
-from corefine.tables.folder import SCHEMAS
+from corefine.results import Entity, ItDecision, Mention, Quotation, Resolution, Substitution
+from corefine.tables.folder import FINDING_TABLES, SCHEMAS
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +20,13 @@ class Findings:
     resolved_text: str | None = None
     mentions: Sequence[Mention] = ()
     entities: Sequence[Entity] = ()
+    quotations: Sequence[Quotation] = ()
+    substitutions: Sequence[Substitution] = ()
+
+    @classmethod
+    def of(cls, document: Document, resolution: Resolution) -> "Findings":
+        rows = {name: getattr(resolution, name) for name in FINDING_TABLES}
+        return cls(document, resolved_text=resolution.resolved_text, **rows)
 
     def as_record(self) -> dict[str, Any]:
         """The document's row, with the rows of the other tables inside it."""
@@ -28,9 +35,9 @@ class Findings:
             "source": self.document.source,
             "text": self.document.text,
             "resolved_text": self.resolved_text,
-            "mentions": self.mentions,
-            "entities": self.entities,
-            "it": self.it,
+            "title": self.document.title,
+            "metadata": self.document.metadata,
+            **{name: getattr(self, name) for name in FINDING_TABLES},
         }
 
 
@@ -40,7 +47,7 @@ def make_tables(found: Sequence[Findings], errors: Sequence[Unreadable] = ()) ->
         "documents": pa.Table.from_pylist(records, SCHEMAS["documents"]),
         "errors": pa.Table.from_pylist([asdict(error) for error in errors], SCHEMAS["errors"]),
     }
-    for name in ("mentions", "entities", "it"):
+    for name in FINDING_TABLES:
         rows = [row for record in records for row in record[name]]
         columns = {column: [getattr(row, column) for row in rows] for column in SCHEMAS[name].names[1:]}
         columns["doc_id"] = [record["doc_id"] for record in records for _ in record[name]]
