@@ -131,8 +131,8 @@ class Results:
             return schema.empty_table().select(wanted)
         rows = self._read_stored(table, number, [name for name in wanted if name not in _EMPTY_IN_VERSION_1])
         for name in _EMPTY_IN_VERSION_1.keys() & wanted:
-            empty = pa.scalar(_EMPTY_IN_VERSION_1[name], schema.field(name).type)
-            rows = rows.append_column(name, pa.repeat(empty, len(rows)))
+            empty = pa.array([_EMPTY_IN_VERSION_1[name]] * len(rows), schema.field(name).type)
+            rows = rows.append_column(name, empty)
         return rows.select(wanted)
 
     def _read_stored(self, table: str, number: int, columns: Sequence[str] | None) -> pa.Table:
