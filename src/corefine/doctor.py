@@ -37,6 +37,7 @@ def examine(index: Path | None = None, model: Path | None = None) -> list[Findin
         _check("lexicon", _describe_lexicon),
         _check("model of it", partial(_describe_it_model, model)),
         _check("coreference model", partial(_describe_coref_model, model)),
+        _check("code cache", _describe_code_cache, required=False),
         _check("PDF and DOCX", _extra("documents", "pypdfium2", "docx"), required=False),
         _check("Dask", _extra("cluster", "distributed"), required=False),
         _check("Lucene", _describe_lucene, required="lucene" in index_parts),
@@ -94,6 +95,16 @@ def _describe_coref_model(folder: Path | None) -> str:
     from corefine.link.model import load_coref_model
 
     return f"checksum {load_coref_model(folder).checksum[:12]}"
+
+
+def _describe_code_cache() -> Path:
+    from corefine.numeric.compiled import cache_folder
+
+    if folder := cache_folder():
+        return folder
+    raise CorefineError(
+        "No folder for compiled code can be written, so each start may be slow. Set NUMBA_CACHE_DIR to one."
+    )
 
 
 def _describe_lucene() -> str:

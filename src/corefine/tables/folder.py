@@ -129,7 +129,8 @@ class Results:
         wanted = list(schema.names if columns is None else columns)
         if table in _TABLES_SINCE_VERSION_2:
             return schema.empty_table().select(wanted)
-        rows = self._read_stored(table, number, [name for name in wanted if name not in _EMPTY_IN_VERSION_1])
+        stored = [name for name in wanted if name not in _EMPTY_IN_VERSION_1]
+        rows = self._read_stored(table, number, stored or ["doc_id"])
         for name in _EMPTY_IN_VERSION_1.keys() & wanted:
             empty = pa.array([_EMPTY_IN_VERSION_1[name]] * len(rows), schema.field(name).type)
             rows = rows.append_column(name, empty)
