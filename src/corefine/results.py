@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from corefine.source import Span
+from corefine.source import Span, TokenRange, token_ranges
 
 ItLabel = Literal["referential", "extraposition", "cleft", "other_expletive"]
 
@@ -119,3 +119,18 @@ class Resolution:
         for mention in self.mentions:
             by_entity[mention.entity_id].append(mention)
         return [chain for chain in by_entity if len(chain) > 1]
+
+    @property
+    def token_clusters(self) -> list[list[TokenRange]]:
+        """The chains as inclusive offsets among all tokens of `sentences`, without singletons."""
+        mentions = [mention for chain in self.chains for mention in chain]
+        ranges = token_ranges(self.sentences, ((mention.start, mention.end) for mention in mentions))
+        # Two mentions may lie in one of the user's tokens, and scorers refuse a span that stands twice.
+        entity_of: dict[TokenRange, int] = {}
+        for mention, tokens in zip(mentions, ranges, strict=True):
+            if tokens is not None:
+                entity_of.setdefault(tokens, mention.entity_id)
+        clusters: dict[int, list[TokenRange]] = {}
+        for tokens in sorted(entity_of):
+            clusters.setdefault(entity_of[tokens], []).append(tokens)
+        return [cluster for cluster in clusters.values() if len(cluster) > 1]

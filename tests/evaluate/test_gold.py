@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from corefine.errors import CorefineError
 from corefine.evaluate.datasets import read_gold
-from corefine.evaluate.detokenize import detokenize
 from corefine.evaluate.gold_gap import GAP_COLUMNS, read_gap, read_winogender
 from corefine.evaluate.hard_cases import read_hard_cases
+from corefine.source.tokens import detokenize
 
 
 def conllu(*lines):

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from corefine.evaluate.detokenize import detokenize
 from corefine.evaluate.gold import GoldDocument, malformed, numbered_lines
 from corefine.evaluate.gold_brackets import Brackets
+from corefine.source.tokens import detokenize
 
 _BEGIN = re.compile(r"# ?begin document\s*(?:\((.*)\);?|(.*?))\s*(?:part (\d+))?\s*")
 _END = re.compile(r"# ?end document")

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from corefine.evaluate.detokenize import detokenize
 from corefine.evaluate.gold import malformed, numbered_lines
+from corefine.source.tokens import detokenize
 
 _PIECE = re.compile(r"[()]|[^\s()]+")
 _ESCAPE = re.compile(r"\\(?=[/*])")

@@ -1,9 +1,13 @@
-"""Put tokens back into naturally spaced text, for formats that do not record spacing."""
+"""From tokens to naturally spaced text, and from places in that text back to the tokens."""
 
 import re
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 
-from corefine.evaluate.gold import Span
+Span = tuple[int, int]
+"""Character offsets; the end is exclusive."""
+TokenRange = tuple[int, int]
+"""The first and the last token, counted through the whole document."""
 
 _ESCAPES = {
     "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}",
@@ -14,6 +18,14 @@ _CLOSES = re.compile(r"/?[.,;:!?%)\]}”’…]+|''|-R[RSC]B-|['’](s|m|d|ve|ll
 _SPLIT_WORDS = frozenset({("can", "not"), ("gon", "na"), ("wan", "na"), ("got", "ta")})
 _JOINERS = frozenset({"-", "/"})
 _PAIRED = frozenset({'"', "'", "_"})
+
+
+def token_ranges(sentences: Iterable[Iterable[Span]], spans: Iterable[Span]) -> list[TokenRange | None]:
+    """The tokens that each span touches. None if it touches none, as in a speaker's label."""
+    tokens = [token for sentence in sentences for token in sentence]
+    starts, ends = [start for start, _ in tokens], [end for _, end in tokens]
+    ranges = ((bisect_right(ends, start), bisect_left(starts, end) - 1) for start, end in spans)
+    return [(first, last) if first <= last else None for first, last in ranges]
 
 
 def detokenize(sentences: Sequence[Sequence[str]]) -> tuple[str, list[Span]]:
