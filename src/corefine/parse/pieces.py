@@ -12,7 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from corefine.read.sentence_marks import CLOSERS, STOPS
+from corefine.parse.line_breaks import mark_paragraphs
+from corefine.read.sentence_marks import CLOSERS, NOTE_NUMBERS, STOPS
 
 MIN_PIECE_CHARS = 300
 MAX_SENTENCE_CHARS = 3000
@@ -29,7 +30,21 @@ _RIDER = re.compile(f"[{_RIDERS}]")
 _PARAGRAPH_BREAK = re.compile(r"(?:\r\n?+|\n)[^\S\r\n\x1f]*+[\r\n]|\u2029")
 _LONG_WORD = re.compile(rf"\S{{{MAX_WORD_CHARS}}}(?=\S)")
 # Footnote marks, emoji and the underscores of emphasis mislead the parser, so it does not see them.
-_HIDDEN = re.compile(r"\[\d{1,3}\]|_(?<![^\W_]_)(?=[^\W_])|_(?!\w)|[\u2600-\u27bf\U0001f000-\U0001faff]")
+_HIDDEN = re.compile(
+    rf"\[(?:{NOTE_NUMBERS}|[*†‡]{{1,3}})\]|\[(?<=\S.)[a-z]\](?!\w)"
+    r"|_(?<![^\W_]_)(?=[^\W_])|_(?!\w)|[\u2600-\u27bf\U0001f000-\U0001faff]"
+)
+# A number glued to the end of a sentence or clause, and a raised one that is no power.
+_GLUED_NOTE = re.compile(
+    rf"""[.!?,;](?:(?<=[a-z)\]"”’]{{2}}.)|(?<=\d{{4}}.)(?=["”’)]))["”’')]{{0,2}}"""
+    rf"""({NOTE_NUMBERS}\.?)(?=\s*$|[ \t]*[\r\n]|\s+["“‘(]?[A-Z]|\s(?:and|but|who|which|s?he|they|it)\b)"""
+)
+_RAISED_NOTE = re.compile(r"""[¹²³⁰⁴-⁹†‡](?:(?<=[^\W\d]{4}.)|(?<=[.,;:!?"”’].))[¹²³⁰⁴-⁹†‡]*+(?!\w)""")
+_BEFORE_NUMBER = re.compile(
+    r"(?:[./\\_]\w+|\b(?:nos?|nr|figs?|vols?|pp|pg|ch|chap|sec|sect|art|para|eqn?|tab|ref|ver|rev|ex|ep|pt|op"
+    r"|apt|ext|rs|approx|ca|max|min|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec))$",
+    re.IGNORECASE,
+)
 _WRAPPED_AT_HYPHEN = re.compile(r"-(?<=\w-)\r?\n(?=\w)(?!(?:and|or|to)\b)")
 _BLANK = "\x1f"
 # spaCy's tokenizer splits at a dash only between letters.
@@ -52,13 +67,27 @@ class Piece:
 
 def mask(text: str) -> str:
     """A text of the same length, for both functions below, without what the parser should not see."""
-    text = _WRAPPED_AT_HYPHEN.sub(lambda match: "-" + "\u200b" * (len(match[0]) - 1), text)
-    text = text.replace("``", '"\u200b').replace("''", '"\u200b')
-    return _HIDDEN.sub(lambda match: _BLANK * len(match[0]), text)
+    text = _GLUED_NOTE.sub(_hide_note, text)
+    text = _HIDDEN.sub(_blank, _RAISED_NOTE.sub(_blank, text))
+    text = _WRAPPED_AT_HYPHEN.sub(lambda match: "-" + "\u200b" * (len(match[0]) - 1), mark_paragraphs(text))
+    return text.replace("``", '"\u200b').replace("''", '"\u200b')
+
+
+def _blank(match: re.Match[str]) -> str:
+    return _BLANK * len(match[0])
+
+
+def _hide_note(match: re.Match[str]) -> str:
+    """The numbers of "Fig.1" and "libc.so.6" are no note marks."""
+    if match[0][1].isdigit() and _BEFORE_NUMBER.search(
+        match.string, max(0, match.start() - 20), match.start()
+    ):
+        return match[0]
+    return match[0].removesuffix(match[1]) + _BLANK * len(match[1])
 
 
 def split_pieces(text: str) -> Iterator[Piece]:
-    """A blank line ends a paragraph; a single line break is a space, so wrapping changes nothing."""
+    """A blank line ends a paragraph. The line breaks that `mask` has left are wraps, and count as spaces."""
     seen = 0
     for paragraph in _PARAGRAPH_BREAK.split(_plain_characters(text)):
         words = paragraph.split()
