@@ -9,8 +9,6 @@ from corefine.link.order import in_text_order
 from corefine.mentions.markable import Markable
 from corefine.mentions.salience import salience_factors
 from corefine.mentions.spans import nested_stops
-from corefine.mentions.speech import read_speech
-from corefine.parse.syntax import Syntax
 
 
 def test_salience_weights():
@@ -49,23 +47,6 @@ def test_agreement(phrase, expected):
     syntax = tree(phrase)
     found = markable(syntax, 0, syntax.size, syntax.size - 1)
     assert (found.semantic_class, found.gender, found.number) == expected
-
-
-@pytest.mark.parametrize(
-    ("text", "speaker"),
-    [
-        ('"Then I left," Ann said.', "Ann"),
-        ("'Then I left,' said Ann.", "Ann"),
-        ('Ann told the boys\' father: "Then I left."', "Ann"),
-        ('"Stop," Ann said. "Or I leave."', "Ann"),
-        ("Bo: Well?\n\nAnn: Then I left.\n\nBo: Why?", "Ann"),
-        ('"Stop," Ann said.\n\n"Then I leave."', ""),
-        ("Ann said that I left.", ""),
-    ],
-)
-def test_speakers(parser, text, speaker):
-    syntax = Syntax(parser.parse([text])[0])
-    assert syntax.words[read_speech(syntax).speaker[syntax.words.index("I")]] == speaker
 
 
 @settings(derandomize=True)

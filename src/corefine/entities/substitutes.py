@@ -11,9 +11,9 @@ from corefine.lexicon.word_lists import word_set
 from corefine.mentions.markable import Markable
 from corefine.mentions.names import bare
 from corefine.mentions.pronouns import Person
-from corefine.mentions.speech import read_speech
 from corefine.parse.syntax import Ints, Syntax
 from corefine.parse.tags import PLURAL_TAGS
+from corefine.speakers.speech import read_speech
 
 _ALWAYS_POSSESSIVE = word_set(
     "my mine our ours your yours his hers its their theirs thy thine zirs hirs xyr xyrs"

@@ -11,10 +11,10 @@ from corefine.link.words import Words
 from corefine.mentions.events import event_markables
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import FAMILIES
-from corefine.mentions.speech import read_speech
 from corefine.parse.syntax import Ints, Syntax
 from corefine.parse.tok2vec import word_vectors
 from corefine.results import ItDecision
+from corefine.speakers.speech import read_speech
 
 
 class Discourse:

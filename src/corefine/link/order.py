@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from corefine.link.links import Link, Linked
 from corefine.mentions.markable import Markable
-from corefine.mentions.speech import Speech
 from corefine.parse.syntax import Syntax
+from corefine.speakers.speech import Speech
 
 
 def resolution_order(syntax: Syntax, speech: Speech, markables: list[Markable]) -> list[Markable]:

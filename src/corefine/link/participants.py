@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from corefine.link.links import Linked, Utterance
-from corefine.mentions.speech import read_speech
 from corefine.numeric.columns import group_starts
 from corefine.parse.syntax import Syntax
+from corefine.speakers.speech import read_speech
 
 
 def with_speakers(syntax: Syntax, linked: Linked) -> Linked:

@@ -8,9 +8,10 @@ from corefine.link.words import Words
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import FAMILIES
 from corefine.mentions.salience import salience_factors
-from corefine.mentions.speech import SPEECH_VERBS, Speech
 from corefine.numeric.columns import Features, as_floats, total_before
 from corefine.parse.syntax import Flags, Ints, Syntax, running_total
+from corefine.speakers.speech import Speech
+from corefine.speakers.tags import SPEECH_VERBS
 
 _KINDS = {kind.name.lower(): kind.value for kind in Kind}
 _NUMBERS = {number.name.lower(): number.value for number in Number}

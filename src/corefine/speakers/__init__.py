@@ -1,0 +1,1 @@
+"""Direct speech before any linking: quotations, labelled turns, speech tags and vocatives."""

@@ -1,0 +1,80 @@
+"""What the text itself shows of who speaks each token and who is spoken to."""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from corefine.lexicon.word_lists import word_set
+from corefine.parse.syntax import Flags, Ints, Syntax
+from corefine.speakers.quotations import Quote, find_quotations
+from corefine.speakers.turns import Turn, find_turns
+
+
+@dataclass(frozen=True, slots=True)
+class Speech:
+    """Each array has a value for every token."""
+
+    quotes: list[Quote]
+    turns: list[Turn]
+    quotation: Ints
+    """The number of the innermost quotation around the token, or -1."""
+    turn: Ints
+    """The number of the labelled turn whose words hold the token, or -1."""
+    speaker: Ints
+    """A first guess at the head of the phrase that names who speaks the token, or -1."""
+    vocative: Flags
+
+
+_READ: WeakKeyDictionary[Syntax, Speech] = WeakKeyDictionary()
+
+
+def read_speech(syntax: Syntax) -> Speech:
+    """Several stages ask, so the answer is kept for as long as `syntax` lives."""
+    if syntax not in _READ:
+        _READ[syntax] = _read(syntax)
+    return _READ[syntax]
+
+
+def _read(syntax: Syntax) -> Speech:
+    turns, quotes = find_turns(syntax), find_quotations(syntax)
+    quotation, turn, speaker = np.full((3, syntax.size + 1), -1)
+    vocative = _vocatives(syntax)
+    for number, labelled in enumerate(turns):
+        turn[labelled.first : labelled.stop] = number
+        speaker[labelled.first : labelled.stop] = labelled.head
+        vocative[labelled.name_first : labelled.first] = False
+    guesses: list[int] = []
+    for number, quote in enumerate(quotes):
+        guesses.append(_first_guess(syntax, quote, quotes, guesses))
+        quotation[quote.first : quote.stop] = number
+        speaker[quote.first : quote.stop] = guesses[-1]
+    return Speech(quotes, turns, quotation, turn, speaker, vocative)
+
+
+def _first_guess(syntax: Syntax, quote: Quote, quotes: list[Quote], guesses: list[int]) -> int:
+    """The subject of its own tag, or else the speaker of the speech that it goes on with."""
+    for tag in (quote.after, quote.before):
+        if tag.subject >= 0:
+            return tag.subject
+    if quote.previous < 0:
+        return -1
+    # In a text that has lost its paragraph breaks, only a tag between the two shows that they are one.
+    previous = quotes[quote.previous]
+    same_paragraph = syntax.paragraph[previous.stop - 1] == syntax.paragraph[quote.first]
+    follows_tag = syntax.sentence[quote.first - 1] == syntax.sentence[previous.after.verb]
+    goes_on = quote.runs_on or (same_paragraph and previous.stop < quote.first and follows_tag)
+    return guesses[quote.previous] if goes_on else -1
+
+
+def _vocatives(syntax: Syntax) -> Flags:
+    """Nouns that are set off by punctuation and are no argument of a verb."""
+    tokens = np.arange(syntax.size + 1)
+    first = np.where(syntax.has_label("ROOT"), tokens, syntax.left_edge)
+    boundary = syntax.has_tag(", . : `` '' UH")
+    opens = boundary[first - 1] | (syntax.sentence[first - 1] != syntax.sentence[first])
+    loose = syntax.has_label("npadvmod appos intj dep ROOT nsubj") & syntax.has_tag("NNP NN NNS")
+    addressing = np.zeros(len(syntax.sentence_starts), dtype=bool)
+    imperative = syntax.has_tag("VB") & syntax.has_label("ROOT")
+    addressing[syntax.sentence[syntax.has_word(word_set("you your ? ! please thanks")) | imperative]] = True
+    return loose & opens & np.roll(boundary, -1) & addressing[syntax.sentence]
