@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 from corefine.catalogue.build import write_catalogue
 from corefine.evaluate.hard_cases import HardCase
 from corefine.read.items import Document
-from corefine.results import Entity, Mention
+from corefine.results import Entity, Mention, Quotation
 from corefine.tables.folder import RESULTS_FORMAT, SCHEMAS, part_path
 from corefine.tables.rows import Findings, make_tables
 
@@ -16,8 +16,11 @@ CLASSES = {"p": "person", "o": "organisation", "l": "place", "d": "date", "t": "
 PRONOUNS = {"she": "feminine", "her": "feminine", "he": "masculine", "it": "neuter"}
 
 
-def annotated(doc_id, marked, it=()):
-    """In "[Ann|p1] lost [[her|p1] hat|t1]", a label names a chain and its first letter gives the class."""
+def annotated(doc_id, marked, it=(), said=(), **about):
+    """In "[Ann|p1] lost [[her|p1] hat|t1]", a label names a chain and its first letter gives the class.
+
+    `said` pairs the words of a quotation with its speaker's label, and `about` is the title and metadata.
+    """
     labels = list(dict.fromkeys(_LABEL.findall(marked)))
     case = HardCase.from_marked(_LABEL.sub(lambda label: f"]{labels.index(label[1])}", marked))
     text, spans = case.text, [(*span, labels[number]) for span, number in case.marks.items()]
@@ -37,10 +40,15 @@ def annotated(doc_id, marked, it=()):
     for chain in chains.values():
         name, *aliases = dict.fromkeys(m.text for m in chain if m.kind == "name") or [chain[0].text]
         entities.append(Entity(len(entities), name, tuple(aliases), chain[0].semantic_class, len(chain), ()))
-    return Findings(Document(doc_id, f"{doc_id}.txt", text), it, text, mentions, entities)
+    quotations = [
+        Quotation(at := text.index(words), at + len(words), label and chains[label][0].entity_id, None, 0.8)
+        for words, label in said
+    ]
+    document = Document(doc_id, f"{doc_id}.txt", text, **about)
+    return Findings(document, it, text, mentions, entities, quotations)
 
 
-def write_results(out, found, errors=(), per_part=2, command="resolve"):
+def write_results(out, found, errors=(), per_part=2, command="resolve", previous=None):
     starts = range(0, max(len(found), 1), per_part)
     rows = dict.fromkeys(SCHEMAS, 0)
     for part, start in enumerate(starts):
@@ -50,7 +58,7 @@ def write_results(out, found, errors=(), per_part=2, command="resolve"):
             rows[name] += len(table)
     RESULTS_FORMAT.seal(out, out.glob("*/part-*"), {"command": command, "parts": len(starts), "rows": rows})
     if command == "resolve":
-        write_catalogue(out)
+        write_catalogue(out, previous)
     return out
 
 

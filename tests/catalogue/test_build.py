@@ -1,7 +1,13 @@
+import shutil
+from pathlib import Path
+
 import pyarrow.parquet as pq
 import pytest
-from annotated import write_marked
+from annotated import annotated, write_marked, write_results
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from corefine.catalogue import kept
 from corefine.catalogue.build import write_catalogue
 from corefine.catalogue.key_phrases import core_phrase, phrase_key
 from corefine.catalogue.store import remove_catalogue
@@ -9,6 +15,10 @@ from corefine.catalogue.store import remove_catalogue
 
 def rows(out, name):
     return pq.read_table(out / f"catalogue/{name}.parquet").to_pylist()
+
+
+def files(out):
+    return {file.name: file.read_bytes() for file in (out / "catalogue").iterdir()}
 
 
 def groups(out):
@@ -92,9 +102,57 @@ def test_the_core_of_a_phrase():
 
 def test_the_same_results_give_the_same_bytes_and_only_our_files_go(tmp_path):
     folder = write_marked(tmp_path, "[Ann Lee|p1] has [a boat|t1]") / "catalogue"
-    before = {file.name: file.read_bytes() for file in folder.iterdir()}
+    before = files(tmp_path)
     write_catalogue(tmp_path)
-    assert {file.name: file.read_bytes() for file in folder.iterdir()} == before
+    assert files(tmp_path) == before
     (folder / "notes.txt").touch()
     remove_catalogue(tmp_path)
     assert [file.name for file in folder.iterdir()] == ["notes.txt"]
+
+
+def test_a_surname_keeps_the_title_that_tells_its_bearers_apart(tmp_path):
+    write_marked(tmp_path, "[Mrs Clay|p1], [Mr Clay|p2], [Mrs. Clay|p3], [she|p3]")
+    assert [(row["name"], row["n_mentions"]) for row in rows(tmp_path, "entities")] == [
+        ("Mrs Clay", 3),
+        ("Mr Clay", 1),
+    ]
+
+
+TEXTS = [
+    "",
+    "[Marie Curie|p1], [Curie|p1] and [a lab|t1]",
+    "[Marie Curie|p1], [Curie|p2] and [a lab|t1]",
+    "[Curie|p1] said [she|p1] would",
+    "[Curie|p1] said [he|p1] would",
+    "[the World Health Organization|o1] ([WHO|o1])",
+    "[WHO|o1] has [labs|t1]",
+]
+COLLECTIONS = st.dictionaries(st.sampled_from("abcde"), st.sampled_from(TEXTS))
+
+
+@settings(derandomize=True, deadline=None, max_examples=12)
+@given(COLLECTIONS, COLLECTIONS)
+def test_a_renewed_catalogue_equals_a_fresh_one(tmp_path_factory, before, after):
+    def write(texts, **options):
+        found = [annotated(doc_id, text) for doc_id, text in texts.items()]
+        return write_results(tmp_path_factory.mktemp("out"), found, **options)
+
+    assert files(write(after, previous=write(before))) == files(write(after))
+
+
+def test_only_changed_documents_are_collected_again(tmp_path, monkeypatch):
+    old = write_marked(tmp_path / "old", *TEXTS)
+    untouched, collect, seen = files(old), kept.collect, []
+    monkeypatch.setattr(
+        kept, "collect", lambda rows: seen.append(rows["mentions"][0]["text"]) or collect(rows)
+    )
+    write_marked(tmp_path / "new", "[Plato|p1]", *TEXTS[2:], previous=old)
+    assert seen == ["Plato"] and files(old) == untouched
+
+
+def test_a_damaged_or_older_catalogue_is_not_reused(tmp_path):
+    fresh = write_marked(tmp_path / "fresh", *TEXTS)
+    damaged = shutil.copytree(fresh, tmp_path / "damaged")
+    (damaged / "catalogue/kept.sqlite").write_bytes(files(fresh)["kept.sqlite"][::-1])
+    for number, previous in enumerate([damaged, Path(__file__).parents[1] / "fixtures/v1/catalogued"]):
+        assert files(write_marked(tmp_path / str(number), *TEXTS, previous=previous)) == files(fresh)

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from annotated import write_marked
+from annotated import annotated, write_marked, write_results
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from typer.testing import CliRunner
@@ -64,6 +64,8 @@ def test_find_does_not_load_the_parser(out):
 def test_errors_name_the_cause(out, tmp_path):
     with pytest.raises(CorefineError, match="no words"):
         find(out, "?!")
+    with pytest.raises(CorefineError, match="limit is 1,000"):
+        find(out, "a " * 600)
     with pytest.raises(CorefineError, match="corefine it"):
         find(write_marked(tmp_path / "it", "It rained.", command="it"), "rain")
     table = write_marked(tmp_path / "damaged", "[Ann|p1]") / "catalogue/entities.parquet"
@@ -76,9 +78,86 @@ def test_an_empty_collection(tmp_path):
     assert find(write_marked(tmp_path), "Ann").hits == []
 
 
-def test_a_version_1_catalogue_opens():
-    (hit,) = find(Path(__file__).parents[1] / "fixtures/v1/catalogued", "Ann Lee").hits
+@pytest.mark.parametrize("version", ["v1", "v2"])
+def test_a_stored_catalogue_opens(version):
+    stored = Path(__file__).parents[1] / "fixtures" / version / "catalogued"
+    (hit,) = find(stored, "Ann Lee").hits
     assert [passage.text for passage in hit.passages] == ["Ann Lee has a boat.", "She sails."]
+    assert [(hit.matched, hit.passages[0].text) for hit in find(stored, "sails").hits] == [
+        ("text", "She sails.")
+    ]
+    assert find(stored, "Ann Lea").suggestions == ["Ann Lee"]
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    found = [
+        annotated("review", "[Jane Austen|p1] is read by [Helen Okafor|p2].", title="On Jane Austen's heirs"),
+        annotated(
+            "novel",
+            "\nIt was 1814. [Anne|p1] waited.",
+            title="Persuasion",
+            metadata={"author": "Austen, Jane"},
+        ),
+        annotated(
+            "apart", "Pure salts glow. So does radium, OR NOT.", metadata={"shelf": "Austen \x1bc Jane 7"}
+        ),
+        annotated("phrase", "😀\0\1 They made café au lait. Then they made pure RADIUM."),
+        annotated("family", "[Mr Musgrove|p1], [he|p1] and [Mrs Musgrove|p2]."),
+    ]
+    return write_results(tmp_path_factory.mktemp("library"), found)
+
+
+def test_titles_and_metadata_are_searched_and_shown(library):
+    hits = find(library, "jane austen").hits
+    assert [(hit.doc_id, hit.matched) for hit in hits] == [
+        ("novel", "metadata"),
+        ("review", "entity"),
+        ("apart", "metadata"),
+    ]
+    assert (hits[0].title, hits[0].metadata) == ("Persuasion", {"author": "Austen, Jane"})
+    assert [passage.text for passage in hits[0].passages] == ["It was 1814."]
+    printed = CliRunner().invoke(app, ["find", str(library), "Austen"], color=True).stdout
+    assert "Persuasion | author: Austen, Jane" in printed and "\x1bc" not in printed
+
+
+def test_the_words_of_the_text_are_searched_with_the_phrase_first(library):
+    def matches(query):
+        return [
+            (
+                hit.doc_id,
+                [p.text[start - p.start : end - p.start] for p in hit.passages for start, end in p.mentions],
+            )
+            for hit in find(library, query).hits
+        ]
+
+    assert matches("pure radium") == [("phrase", ["pure RADIUM"]), ("apart", ["Pure", "radium"])]
+    assert matches("cafe") == [("phrase", ["café"])]
+    assert matches("salt") == [("apart", ["salts"])]
+    assert matches('radium OR "NOT') == [("apart", ["radium, OR NOT"])]
+    assert matches("radi*") == matches("words:radium") == []
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(st.lists(st.sampled_from([*"\"'*^:()-+{}\0\udc80_ ", " AND ", "NEAR(", "Mr "]), max_size=5))
+def test_a_query_stays_text(library, pieces):
+    assert find(library, "".join(["zebra ", *pieces])).hits == []
+
+
+def test_a_title_narrows_a_surname(library):
+    assert [hit.name for hit in find(library, "Mrs. Musgrove").hits] == ["Mrs Musgrove"]
+    assert [hit.name for hit in find(library, "Musgrove").hits] == ["Mr Musgrove", "Mrs Musgrove"]
+    assert [hit.name for hit in find(library, "Dr Okafor").hits] == ["Helen Okafor"]
+
+
+@pytest.mark.parametrize(
+    ("query", "names"),
+    [("Okafur", ["Helen Okafor"]), ("Dr Helne Okafur", ["Helen Okafor"]), ("Okafor", []), ("Zanzibar", [])],
+)
+def test_near_names_are_suggested(library, query, names):
+    assert find(library, query).suggestions == names
+    said = CliRunner().invoke(app, ["find", str(library), query]).stderr
+    assert ("Did you mean 'Helen Okafor'?" in said) == bool(names)
 
 
 @settings(derandomize=True, deadline=None)

@@ -1,4 +1,4 @@
-"""Time the catalogue, `find` and `report` on 1,000 and 10,000 documents.
+"""Time the catalogue, its renewal, `find` and `report` on 1,000 and 10,000 documents.
 
     python tools/bench/bench_catalogue.py NEWS.jsonl.zst
 
@@ -17,13 +17,15 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from process_cost import COREFINE, measure
 
-from corefine.catalogue.store import ENTITIES, FOLDER, read_rows
+from corefine.catalogue.store import ENTITIES, open_catalogue
 from corefine.read.items import Document
 from corefine.read.reader import read_documents
 from corefine.tables.folder import RESULTS_FORMAT, SCHEMAS, open_results, part_path
 
 SIZES = (1_000, 10_000)
-CATALOGUE = "import sys, pathlib, corefine.catalogue.build as b; b.write_catalogue(pathlib.Path(sys.argv[1]))"
+CATALOGUE = (
+    "import sys, pathlib, corefine.catalogue.build as b; b.write_catalogue(*map(pathlib.Path, sys.argv[1:]))"
+)
 
 
 def respelled(text: str, copy: int) -> str:
@@ -43,12 +45,23 @@ def altered(name: str, table: pa.Table, copy: int) -> pa.Table:
     return pa.table(columns, SCHEMAS[name])
 
 
-def enlarge(source: Path, out: Path, n_documents: int) -> int:
+def with_changes(mentions: pa.Table) -> pa.Table:
+    """One document in a hundred gets a new head for a mention, so the changes lie all over the parts."""
+    ids, heads = mentions["doc_id"].to_pylist(), mentions["head"].to_pylist()
+    for doc_id, last in {doc_id: row for row, doc_id in enumerate(ids)}.items():
+        if zlib.crc32(doc_id.encode()) % 100 == 0:
+            heads[last] = "changed"
+    return mentions.set_column(mentions.column_names.index("head"), "head", pa.array(heads, pa.string()))
+
+
+def enlarge(source: Path, out: Path, n_documents: int, changed: bool = False) -> int:
     results, rows = open_results(source), dict.fromkeys(SCHEMAS, 0)
     for part in count():
         copy, original = divmod(part, results.n_parts)
         for name in SCHEMAS:
             table = altered(name, results.read_part(name, original), copy)
+            if changed and name == "mentions":
+                table = with_changes(table)
             (out / name).mkdir(parents=True, exist_ok=True)
             pq.write_table(table, part_path(out, name, part), compression="zstd")
             rows[name] += len(table)
@@ -65,17 +78,20 @@ def resolve_sample(news: Path, out: Path) -> None:
     measure(COREFINE, "resolve", sample, "-o", out)
 
 
-def main(news: Path, source: Path) -> None:
-    resolve_sample(news, source)
-    query = next(read_rows(source / FOLDER / ENTITIES.entries))["name"]
+def main(source: Path) -> None:
+    query = next(open_catalogue(open_results(source)).rows(ENTITIES.entries))["name"]
     print("| Step | Documents | CPU s | Wall s | Peak MB |\n| --- | --- | --- | --- | --- |")
     for size in SIZES:
         with TemporaryDirectory() as scratch:
-            out = Path(scratch, "out")
+            out, renewed = Path(scratch, "out"), Path(scratch, "renewed")
             documents = enlarge(source, out, size)
+            enlarge(source, renewed, size, changed=True)
             steps = {
                 "catalogue": measure(sys.executable, "-c", CATALOGUE, out),
+                "catalogue, after 1% changed": measure(sys.executable, "-c", CATALOGUE, renewed, out),
                 "`find`, commonest name": measure(COREFINE, "find", out, query),
+                "`find`, common words": measure(COREFINE, "find", out, "said that it"),
+                "`find`, misspelt name": measure(COREFINE, "find", out, f"{query[:-1]}qq"),
                 "`report`": measure(COREFINE, "report", out, "-o", out / "report"),
             }
             for step, cost in steps.items():
@@ -84,4 +100,5 @@ def main(news: Path, source: Path) -> None:
 
 if __name__ == "__main__":
     with TemporaryDirectory() as folder:
-        main(Path(sys.argv[1]), Path(folder, "sample"))
+        resolve_sample(Path(sys.argv[1]), Path(folder, "sample"))
+        main(Path(folder, "sample"))

@@ -1,23 +1,32 @@
-"""Write the catalogue of a finished run. SQLite sorts on disk, so memory does not grow with the run."""
+"""Write the catalogue of a finished run. SQLite sorts on disk, so little stays in memory."""
 
-import json
 import sqlite3
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from itertools import groupby, islice
 from pathlib import Path
 
+import orjson
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from corefine.catalogue import store
-from corefine.catalogue.collect import collect
-from corefine.catalogue.join import join_entities, keep_key_phrases
+from corefine.catalogue.join import NAME_TABLES, add_names, join_entities
+from corefine.catalogue.kept import collect_documents, read_phrases
+from corefine.catalogue.key_phrases import choose_key_phrases
 from corefine.catalogue.store import Section
+from corefine.catalogue.words import index_words
 from corefine.errors import CorefineError
-from corefine.tables.folder import open_results
+from corefine.storage.files import published
+from corefine.tables.folder import Results, open_results
 
 _MAX_ALIASES = 20
+
+_TABLES = """
+CREATE TABLE documents (doc INTEGER PRIMARY KEY, doc_id, part, n_mentions);
+CREATE TABLE phrases (doc INTEGER, key, class, scope, spelling, entity_id, n_mentions);
+"""
 
 _NUMBER_ENTRIES = """
 DROP TABLE IF EXISTS entries;
@@ -46,52 +55,103 @@ _SPELLINGS = {
 }
 
 # The term weight of BM25, with mentions for words: each further mention counts less, as does a long text.
-_OCCURRENCES = """
+_SCORE = "round(1 / (1 + 1.2 * (0.25 + 0.75 * documents.n_mentions / ?) / {mentions}), 6)"
+
+_OCCURRENCES = f"""
 SELECT id, doc_id, json_group_array(entity_id), sum(chains.n_mentions),
-    round(1 / (1 + 1.2 * (0.25 + 0.75 * documents.n_mentions / ?) / sum(chains.n_mentions)), 6) AS score,
-    part
-FROM {chains} AS chains JOIN entries USING (key, class, scope) JOIN documents USING (doc)
+    {_SCORE.format(mentions="sum(chains.n_mentions)")} AS score, part
+FROM {{chains}} AS chains JOIN entries USING (key, class, scope) JOIN documents USING (doc)
 GROUP BY id, doc ORDER BY id, score DESC, doc
 """
 
+_OTHER_NAMES = f"""
+SELECT doc_id, entity_id, name, class, keys, {_SCORE.format(mentions="other_names.n_mentions")}, part
+FROM other_names JOIN documents USING (doc) ORDER BY doc, entity_id
+"""
 
-def write_catalogue(out: Path) -> None:
+
+def write_catalogue(out: Path, previous: Path | None = None) -> None:
+    """Documents that the results in `previous` also have cost little. By default that is `out` itself.
+
+    What is written does not depend on `previous`, which is only read.
+    """
     results, folder = open_results(out), out / store.FOLDER
-    store.remove_catalogue(out)
     folder.mkdir(exist_ok=True)
     try:
-        # With no name, SQLite makes a file that vanishes even if this process is killed.
-        with closing(sqlite3.connect("")) as database:
-            database.executescript(
-                "PRAGMA journal_mode = OFF; PRAGMA temp_store = FILE; PRAGMA cache_size = -8000"
-            )
-            collect(database, results)
+        with _connect("") as database:
+            with _new_database(folder / store.KEPT) as kept:
+                _gather(results, database, kept, (previous or out) / store.FOLDER)
+                (folder / store.CATALOGUE_FORMAT.manifest_name).unlink(missing_ok=True)
             join_entities(database)
-            keep_key_phrases(database)
-            files = [
-                file
-                for section in (store.ENTITIES, store.PHRASES)
-                for file in _write_section(database, section, folder)
-            ]
+            _write_tables(database, folder)
+        with _new_database(folder / store.WORDS) as words:
+            index_words(results, words)
     except sqlite3.OperationalError as error:
         raise CorefineError(
-            f"The catalogue of {out} could not be made: {error}. Point TMPDIR at a disk with room."
+            f"The catalogue of {out} could not be made: {error}. "
+            "Make room on that disk, or point TMPDIR at a disk with room."
         ) from error
-    store.CATALOGUE_FORMAT.seal(folder, files, {})
+    store.CATALOGUE_FORMAT.seal(folder, [folder / name for name in store.FILES], {})
 
 
-def _write_section(database: sqlite3.Connection, section: Section, folder: Path) -> tuple[Path, Path]:
+@contextmanager
+def _connect(path: Path | str) -> Iterator[sqlite3.Connection]:
+    """With no name, SQLite makes a file that vanishes even if this process is killed."""
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(
+            "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA temp_store = FILE; "
+            "PRAGMA cache_size = -16000"
+        )
+        yield database
+
+
+@contextmanager
+def _new_database(path: Path) -> Iterator[sqlite3.Connection]:
+    with published(path) as partial:
+        partial.unlink(missing_ok=True)
+        with _connect(partial) as database:
+            yield database
+
+
+def _gather(results: Results, database: sqlite3.Connection, kept: sqlite3.Connection, previous: Path) -> None:
+    database.executescript(_TABLES + NAME_TABLES)
+    spread: Counter[str] = Counter()
+    sizes = []
+    for doc, found in enumerate(collect_documents(results, kept, previous)):
+        database.execute(
+            "INSERT INTO documents VALUES (?, ?, ?, ?)", [doc, found.doc_id, found.part, found.n_mentions]
+        )
+        add_names(database, doc, found.names)
+        spread.update(found.phrase_keys)
+        sizes.append(found.n_mentions)
+    database.executemany(
+        "INSERT INTO phrases VALUES (?, ?, '', '', ?, ?, ?)",
+        (
+            (doc, key, *chain)
+            for doc, phrases in read_phrases(kept)
+            for key in choose_key_phrases(phrases, sizes[doc], spread, len(sizes))
+            for chain in phrases[key]
+        ),
+    )
+
+
+def _write_tables(database: sqlite3.Connection, folder: Path) -> None:
+    mean_length = database.execute("SELECT avg(n_mentions) FROM documents").fetchone()
+    for section in (store.ENTITIES, store.PHRASES):
+        _write_section(database, section, mean_length, folder)
+    _write(folder / store.OTHER_NAMES, store.OTHER_NAME_SCHEMA, database.execute(_OTHER_NAMES, mean_length))
+
+
+def _write_section(database: sqlite3.Connection, section: Section, mean_length: tuple, folder: Path) -> None:
     database.executescript(_NUMBER_ENTRIES.format(chains=section.name))
     _write(folder / section.entries, store.ENTRY_SCHEMA, _entries(database.execute(_SPELLINGS[section])))
-    mean_length = database.execute("SELECT avg(n_mentions) FROM documents").fetchone()
     occurrences = (
-        (entry, doc_id, sorted(json.loads(entity_ids)), *rest)
+        (entry, doc_id, sorted(orjson.loads(entity_ids)), *rest)
         for entry, doc_id, entity_ids, *rest in database.execute(
             _OCCURRENCES.format(chains=section.name), mean_length
         )
     )
     _write(folder / section.occurrences, store.OCCURRENCE_SCHEMA, occurrences)
-    return folder / section.entries, folder / section.occurrences
 
 
 def _entries(spellings: Iterator[tuple]) -> Iterator[tuple]:

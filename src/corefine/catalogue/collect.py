@@ -1,75 +1,60 @@
-"""Copy the names and noun phrases of each document into a scratch database, which holds them on disk."""
+"""What one document brings to the catalogue. It depends on no other document, so it can be kept."""
 
-import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Mapping
 from typing import Any
 
-from corefine.catalogue.key_phrases import core_phrase, phrase_key
+from corefine.catalogue.cast import cast_members
+from corefine.catalogue.key_phrases import Phrases, core_phrase, phrase_key
 from corefine.catalogue.spellings import (
+    Name,
     identifies,
     implied_forms,
     is_acronym,
     is_only_a_title,
     is_short_for,
+    literal_key,
     read_name,
 )
-from corefine.tables.by_document import DocumentRows, read_document_rows
-from corefine.tables.folder import Results
+from corefine.catalogue.store import join_keys
+
+COLUMNS = {
+    "mentions": ["entity_id", "text", "head", "kind", "gender"],
+    "entities": ["entity_id", "name", "aliases", "semantic_class", "members"],
+    "quotations": ["speaker_id"],
+}
 
 _NOT_CATALOGUED = ("date", "time", "money", "quantity")
 _MAX_NAME_CHARS = 120
 _MAX_ALIASES = 20
 
-_TABLES = """
-CREATE TABLE documents (doc INTEGER PRIMARY KEY, doc_id, part, n_mentions);
--- A row for each chain. Rows with the same key, class and scope become one entry.
-CREATE TABLE entities (key, class, scope, spelling, doc INTEGER, entity_id, n_mentions, gender);
-CREATE TABLE phrases (key, class, scope, spelling, doc INTEGER, entity_id, n_mentions);
-CREATE TABLE aliases (doc INTEGER, entity_id, key, spelling);
-CREATE TABLE short_forms (short, class, full, doc, is_certain);
-"""
-_EVERYWHERE = ""
-"""The scope of a name that means the same in every document. Any other scope lies within one document."""
+Names = dict[str, list[tuple]]
+"""Rows for each table of `join.NAME_TABLES`, without the first column, which is the document."""
 
 
-def collect(database: sqlite3.Connection, results: Results) -> None:
-    database.executescript(_TABLES)
-    columns = {
-        "mentions": ["entity_id", "text", "head", "kind", "gender"],
-        "entities": ["entity_id", "name", "aliases", "semantic_class"],
-    }
-    for doc, document in enumerate(read_document_rows(results, columns)):
-        found: dict[str, list[tuple]] = defaultdict(list)
-        for table, row in _rows(doc, document):
-            found[table].append(row)
-        for table, rows in found.items():
-            database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
-
-
-def _rows(doc: int, document: DocumentRows) -> Iterator[tuple[str, tuple]]:
-    yield "documents", (doc, document.doc_id, document.part, len(document.rows["mentions"]))
+def collect(rows: Mapping[str, list[dict[str, Any]]]) -> tuple[Names, Phrases]:
+    names: Names = defaultdict(list)
+    phrases: Phrases = defaultdict(list)
     chains = defaultdict(list)
-    for mention in document.rows["mentions"]:
+    for mention in rows["mentions"]:
         chains[mention["entity_id"]].append(mention)
-    for entity in document.rows["entities"]:
+    for entity in rows["entities"]:
         chain = chains[entity["entity_id"]]
         if entity["semantic_class"] in _NOT_CATALOGUED:
             continue
         if any(mention["kind"] == "name" for mention in chain):
-            yield from _name_rows(doc, entity, chain)
+            _add_named_chain(names, entity, chain)
             continue
         cores = [
             core_phrase(mention["text"], mention["head"]) for mention in chain if mention["kind"] == "nominal"
         ]
         if phrase := max(cores, key=lambda core: len(core.split()), default=""):
-            yield (
-                "phrases",
-                (phrase_key(phrase), "", _EVERYWHERE, phrase, doc, entity["entity_id"], len(chain)),
-            )
+            phrases[phrase_key(phrase)].append((phrase, entity["entity_id"], len(chain)))
+    _add_other_names(names, cast_members(rows), chains)
+    return names, phrases
 
 
-def _name_rows(doc: int, entity: dict[str, Any], chain: list[dict[str, Any]]) -> Iterator[tuple[str, tuple]]:
+def _add_named_chain(found: Names, entity: dict[str, Any], chain: list[dict[str, Any]]) -> None:
     entity_id, semantic_class = entity["entity_id"], entity["semantic_class"]
     is_person = semantic_class == "person"
     spellings = [
@@ -82,19 +67,44 @@ def _name_rows(doc: int, entity: dict[str, Any], chain: list[dict[str, Any]]) ->
     for name in names:
         if is_short_for(full.key, name.key, semantic_class):
             full = name
-    is_surname = any(name.is_surname and name.key == full.key for name in names)
-    scope = f"{doc}:{entity_id}" if is_surname else _EVERYWHERE
+    titled = next((name for name in names if name.is_surname and name.key == full.key), None)
     genders = [mention["gender"] for mention in chain if mention["gender"] in ("masculine", "feminine")]
     gender = max(sorted(set(genders)), key=genders.count, default=None)
-    yield "entities", (full.key, semantic_class, scope, full.spelling, doc, entity_id, len(chain), gender)
+    scope, spelling = (_search_key(titled), titled.spelling) if titled else ("", full.spelling)
+    found["entities"].append((full.key, semantic_class, scope, spelling, entity_id, len(chain), gender))
 
     # A name unlike the full one may come from a wrong link, and must not spread to other documents.
     aliases = [
         name for name in names if name.key == full.key or is_short_for(name.key, full.key, semantic_class)
     ]
-    yield from (("aliases", (doc, entity_id, name.key, name.spelling)) for name in dict.fromkeys(aliases))
+    found["aliases"] += [(entity_id, _search_key(name), name.spelling) for name in dict.fromkeys(aliases)]
     forms = {alias.key for alias in aliases}
     if is_person:
         forms |= implied_forms(full.key, [mention["text"] for mention in chain if mention["kind"] == "name"])
-    for short in sorted(form for form in forms if identifies(form, full.key, semantic_class)):
-        yield "short_forms", (short, semantic_class, full.key, doc, is_person or is_acronym(short, full.key))
+    found["short_forms"] += [
+        (short, semantic_class, full.key, is_person or is_acronym(short, full.key))
+        for short in sorted(forms)
+        if identifies(short, full.key, semantic_class)
+    ]
+
+
+def _search_key(name: Name) -> str:
+    """Only the title tells Mr Musgrove from Mrs Musgrove."""
+    return literal_key(name.spelling) if name.is_surname else name.key
+
+
+def _add_other_names(found: Names, cast: list[dict[str, Any]], chains: Mapping[int, list]) -> None:
+    """Each name in the cast that no entry will bear. It finds its chain in this document alone."""
+    borne = {(entity_id, key) for entity_id, key, _ in found["aliases"]}
+    for entity in cast:
+        entity_id = entity["entity_id"]
+        keys = [
+            literal_key(text)
+            for text in [entity["name"], *entity["aliases"]]
+            if borne.isdisjoint(
+                (entity_id, k) for k in (literal_key(text), _search_key(read_name(text, True)))
+            )
+        ]
+        if keys:
+            described = (entity["name"], entity["semantic_class"], entity_id, len(chains[entity_id]))
+            found["other_names"].append((*described, join_keys(dict.fromkeys(keys))))

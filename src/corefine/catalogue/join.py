@@ -1,14 +1,24 @@
-"""Decide which chains of different documents are one entity, and which phrases are key phrases."""
+"""Decide which chains of different documents are one entity."""
 
-import math
 import sqlite3
+
+from corefine.catalogue.collect import Names
+
+NAME_TABLES = """
+-- A row for each chain. Rows with the same key, class and scope become one entry.
+-- The scope is empty for a name that means the same in every document.
+CREATE TABLE entities (doc INTEGER, key, class, scope, spelling, entity_id, n_mentions, gender);
+CREATE TABLE aliases (doc INTEGER, entity_id, key, spelling);
+CREATE TABLE short_forms (doc INTEGER, short, class, full, is_certain);
+CREATE TABLE other_names (doc INTEGER, name, class, entity_id, n_mentions, keys);
+"""
 
 _AGREEMENT = 0.9
 """The share of the documents that expand a short form which must expand it in the same way."""
 _MAX_UNEXPANDED = 4
 """A short form this much more common alone than with a full name is a name of its own, as "State" is."""
-_MIN_KEY_PHRASES = 20
-_MENTIONS_PER_KEY_PHRASE = 100
+
+_KEEP_SURNAMES_LOCAL = "UPDATE entities SET scope = doc || ':' || scope WHERE scope != '';"
 
 # A name takes its usual class where the parser gave none, took a museum or a country for a place in one
 # document and an organisation in the next, or made a rare slip on a name of several words.
@@ -58,31 +68,15 @@ UPDATE entities SET scope = doc || ':' || ifnull(gender, '')
     WHERE class = 'person' AND scope = '' AND key IN shared_words;
 """
 
-# TF-IDF, with more weight for a phrase of several words.
-_KEEP_KEY_PHRASES = f"""
-CREATE TABLE rarity (key PRIMARY KEY, weight) WITHOUT ROWID;
-INSERT INTO rarity
-    SELECT key,
-        log1p(1.0 * (SELECT count(*) FROM documents) / count(DISTINCT doc)) * iif(key LIKE '% %', 1.5, 1)
-    FROM phrases GROUP BY key;
-ALTER TABLE phrases RENAME TO all_phrases;
-CREATE TABLE key_phrases (doc INTEGER, key, PRIMARY KEY (doc, key)) WITHOUT ROWID;
-INSERT INTO key_phrases
-    SELECT doc, key FROM (
-        SELECT doc, key,
-            row_number() OVER (PARTITION BY doc ORDER BY sum(n_mentions) * weight DESC, key) AS rank
-        FROM all_phrases JOIN rarity USING (key) GROUP BY doc, key
-    ) JOIN documents USING (doc)
-    WHERE rank <= max({_MIN_KEY_PHRASES}, n_mentions / {_MENTIONS_PER_KEY_PHRASE});
-CREATE TABLE phrases AS SELECT * FROM all_phrases JOIN key_phrases USING (doc, key);
-"""
+
+def add_names(database: sqlite3.Connection, doc: int, names: Names) -> None:
+    for table, rows in names.items():
+        if rows:
+            database.executemany(f"INSERT INTO {table} VALUES ({doc:d}{', ?' * len(rows[0])})", rows)
 
 
 def join_entities(database: sqlite3.Connection) -> None:
-    # Twice, for "Joe Biden" to "Joseph Biden" to "Joseph R. Biden".
-    database.executescript(_ADOPT_CLASSES + _LINK_SHORT_FORMS + 2 * _FOLLOW_LINKS + _SEPARATE_LONE_NAMES)
-
-
-def keep_key_phrases(database: sqlite3.Connection) -> None:
-    database.create_function("log1p", 1, math.log1p, deterministic=True)
-    database.executescript(_KEEP_KEY_PHRASES)
+    # Links are followed twice, for "Joe Biden" to "Joseph Biden" to "Joseph R. Biden".
+    database.executescript(
+        _KEEP_SURNAMES_LOCAL + _ADOPT_CLASSES + _LINK_SHORT_FORMS + 2 * _FOLLOW_LINKS + _SEPARATE_LONE_NAMES
+    )

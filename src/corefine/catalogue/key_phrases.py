@@ -1,11 +1,18 @@
-"""The core of a common noun phrase: "sea wall" from "the town's two sea walls, which failed"."""
+"""The cores of common noun phrases, such as "sea wall" in "two sea walls", and which of them are key."""
 
+import math
 import re
+from collections import Counter
 from functools import lru_cache
 
 from corefine.catalogue.spellings import fold
 from corefine.lexicon.word_lists import word_set
 
+Phrases = dict[str, list[tuple[str, int, int]]]
+"""A document's phrases: for each key, the spelling, id and number of mentions of each chain."""
+
+_MIN_KEY_PHRASES = 20
+_MENTIONS_PER_KEY_PHRASE = 100
 _MAX_WORDS = 3
 _NOT_DESCRIPTIVE = word_set(
     "a an the this that these those my your his her its our their whose which what some any no every each "
@@ -44,3 +51,19 @@ def phrase_key(phrase: str) -> str:
     if key.endswith(("he", "se", "xe")):
         return key[:-1]
     return f"{key[:-2]}y" if key.endswith("ie") else key
+
+
+def choose_key_phrases(
+    phrases: Phrases, n_mentions: int, spread: Counter[str], n_documents: int
+) -> list[str]:
+    """By TF-IDF, with more weight for a phrase of several words. `spread` counts each key's documents."""
+    ranked = [
+        (
+            -sum([size for _, _, size in chains])
+            * (math.log1p(n_documents / spread[key]) * (1.5 if " " in key else 1)),
+            key,
+        )
+        for key, chains in phrases.items()
+    ]
+    wanted = max(_MIN_KEY_PHRASES, n_mentions // _MENTIONS_PER_KEY_PHRASE)
+    return [key for _, key in sorted(ranked)[:wanted]]

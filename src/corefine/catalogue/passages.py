@@ -49,6 +49,12 @@ def choose_passages(text: str, mentions: list[dict[str, Any]], limit: int) -> li
     return chosen
 
 
+def opening_passage(text: str) -> Passage:
+    first = len(text) - len(text.lstrip())
+    start, end, cut = _sentence(text, first, min(first + 1, len(text)))
+    return Passage(start, end, text[start:end], [], False, (False, cut[1]))
+
+
 def _sentence(text: str, start: int, end: int) -> tuple[int, int, tuple[bool, bool]]:
     low, high = max(0, start - _REACH), min(len(text), end + _REACH)
     earlier = [found.end() for found in _BREAK.finditer(text, low, start + 2) if found.end() <= start]

@@ -28,7 +28,7 @@ _JOINERS = re.compile(r"['’\u0300-\u036f]|(?<=\b\w)\.(?=\w\b)")
 @dataclass(frozen=True, slots=True)
 class Name:
     spelling: str
-    """As written, without title, article or possessive."""
+    """As written, without article or possessive. Only a surname keeps its title."""
     key: str
     is_surname: bool = False
     """One word after Mr, Dr or the like."""
@@ -55,6 +55,11 @@ def read_name(text: str, is_person: bool) -> Name:
     return Name(" ".join(words), " ".join(folded))
 
 
+def literal_key(text: str) -> str:
+    """The key of a name with its title."""
+    return read_name(text, False).key or " ".join(fold(text))
+
+
 def _person(words: list[str]) -> Name:
     plain = ["".join(fold(word)) for word in words]
     last = len(plain) - 1 - (len(plain) > 2 and plain[-1] in GENERATIONS)
@@ -70,7 +75,7 @@ def _person(words: list[str]) -> Name:
     parts = fold(" ".join(words[start:]))
     surname = len(parts) - 1 - (len(parts) > 1 and parts[-1] in GENERATIONS)
     initials = [part[0] if 0 < place < surname else part for place, part in enumerate(parts)]
-    return Name(" ".join(words[start:]), " ".join(initials), alone)
+    return Name(" ".join(words[start - alone :]), " ".join(initials), alone)
 
 
 def is_only_a_title(name: Name) -> bool:

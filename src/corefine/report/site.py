@@ -53,7 +53,9 @@ def write_report(out: Path, folder: Path, *, force: bool = False, progress: Prog
     return n_documents
 
 
-def _write_all_data(results: Results, catalogue: Path | None, data: Path, progress: Progress) -> int:
+def _write_all_data(
+    results: Results, catalogue: store.Catalogue | None, data: Path, progress: Progress
+) -> int:
     data.mkdir()
     documents = list(_write_texts(results, data, progress))
     if catalogue:
@@ -118,11 +120,13 @@ def _with_file_numbers(documents: Iterable[DocumentRows]) -> Iterator[tuple[int,
         yield file, document
 
 
-def _write_section(catalogue: Path, section: store.Section, numbers: dict[str, int], data: Path) -> None:
+def _write_section(
+    catalogue: store.Catalogue, section: store.Section, numbers: dict[str, int], data: Path
+) -> None:
     columns = ("name", "aliases", "semantic_class", "n_documents", "n_mentions")
-    entries = store.read_rows(catalogue / section.entries)
+    entries = catalogue.rows(section.entries)
     _write_data(data, section.name, ([entry[column] for column in columns] for entry in entries))
-    occurrences = store.read_rows(catalogue / section.occurrences)
+    occurrences = catalogue.rows(section.occurrences)
     for file, rows in groupby(occurrences, lambda row: row["catalogue_id"] // _ENTRIES_PER_FILE):
         found = (
             [row["catalogue_id"], numbers[row["doc_id"]], row["entity_ids"][0], row["n_mentions"]]

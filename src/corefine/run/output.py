@@ -79,7 +79,8 @@ class Output:
 
     def _claim(self, plan: Plan) -> None:
         patterns = [f"{table}/part-*.parquet" for table in SCHEMAS]
-        patterns += [f"{CATALOGUE}/*.parquet", *(EXPORT_FILES[name] for name in plan["settings"]["exports"])]
+        patterns += [f"{CATALOGUE}/*.parquet", f"{CATALOGUE}/*.sqlite"]
+        patterns += [EXPORT_FILES[name] for name in plan["settings"]["exports"]]
         write_claim(self.folder / UNFINISHED, patterns, plan)
 
     def _remove(self, earlier: Plan) -> None:
