@@ -43,13 +43,17 @@ def litbank(data: Path, split: str, fold: int = 0) -> list[GoldDocument]:
     return read_litbank(data / "gold" / "litbank" / "litbank.tar.gz", split, fold)
 
 
-def read_litbank(path: Path, split: str, fold: int) -> list[GoldDocument]:
+def read_archive(path: Path) -> dict[str, bytes]:
     try:
         with tarfile.open(path) as archive:
-            files = {entry.name: file.read() for entry in archive if (file := archive.extractfile(entry))}
+            return {entry.name: file.read() for entry in archive if (file := archive.extractfile(entry))}
     except (OSError, EOFError, tarfile.TarError) as error:
         cause = str(error).splitlines()[0]
         raise CorefineError(f"{path} cannot be read ({cause}). `make data` fetches LitBank.") from error
+
+
+def read_litbank(path: Path, split: str, fold: int) -> list[GoldDocument]:
+    files = read_archive(path)
     listing = files.get(f"tenfold_splits/{fold}/{split}.ids")
     if listing is None:
         raise CorefineError(

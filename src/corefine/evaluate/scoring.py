@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from corefine.errors import CorefineError
 from corefine.evaluate import datasets
 from corefine.evaluate.chain_scores import Clusters, align_response, clusters_of, score_chains
 from corefine.evaluate.gold_gap import read_gap, read_winogender
+from corefine.evaluate.gold_quotations import LITBANK_QUOTATIONS, read_litbank_quotations, read_novels
 from corefine.evaluate.hard_cases import read_hard_cases
 from corefine.evaluate.official import check_free, write_official
 from corefine.evaluate.pronoun_scores import score_gap, score_winogender
+from corefine.evaluate.speaker_scores import score_novels, score_speakers
 from corefine.results import Resolution
 
 Resolve = Callable[[Sequence[str]], Iterator[Resolution]]
@@ -52,6 +55,8 @@ def score_files(paths: Sequence[Path], methods: Mapping[str, Resolve], options: 
         raise CorefineError(
             f"{name} holds {kind}. Use --response and --write with CoNLL-2012 or CorefUD files."
         )
+    if kind in ("PDNC", "LitBank's speakers"):
+        return _score_speakers(name, kind, paths, methods, options)
     if kind == "hard cases":
         return _score_hard_cases(name, paths, methods)
     read, score = (read_gap, score_gap) if kind == "GAP" else (read_winogender, score_winogender)
@@ -65,10 +70,11 @@ def score_files(paths: Sequence[Path], methods: Mapping[str, Resolve], options: 
 
 def _kind(path: Path) -> str:
     if path.name.lower().endswith(".tar.gz"):
-        return "LitBank"
+        has_speakers = any(name.startswith(LITBANK_QUOTATIONS) for name in datasets.read_archive(path))
+        return "LitBank's speakers" if has_speakers else "LitBank"
     line = datasets.first_line(path)
     if line.startswith("{"):
-        return "hard cases"
+        return "PDNC" if '"quotations":' in line else "hard cases"
     if "Pronoun-offset" in line.split("\t"):
         return "GAP"
     return "Winogender" if line.startswith("sentid\t") else "chains"
@@ -99,6 +105,21 @@ def _score_chains(
     }
     counted = "with" if options.singletons else "without"
     return Scorecard(f"{name}, {counted} singletons. Documents: {len(documents):,}", figures)
+
+
+def _score_speakers(
+    name: str, kind: str, paths: Sequence[Path], methods: Mapping[str, Resolve], options: ChainOptions
+) -> Scorecard:
+    if kind == "PDNC":
+        novels = [novel for path in paths for novel in read_novels(path)]
+        texts, score = [novel.text for novel in novels], partial(score_novels, novels)
+    else:
+        name += f", {options.split} split of fold {options.fold}"
+        gold = [pair for path in paths for pair in read_litbank_quotations(path, options.split, options.fold)]
+        texts = [document.text for document, _ in gold]
+        score = partial(score_speakers, [quotations for _, quotations in gold])
+    figures = {method: score(resolve(texts)) for method, resolve in methods.items()}
+    return Scorecard(f"{name}. Documents: {len(texts):,}", figures)
 
 
 def _score_hard_cases(name: str, paths: Sequence[Path], methods: Mapping[str, Resolve]) -> Scorecard:
