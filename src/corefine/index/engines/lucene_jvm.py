@@ -44,7 +44,8 @@ def as_lucene_type(name: str, value: Any) -> Any:
 
 def open_directory(folder: Path) -> Any:
     """Without a lock file: an index's files are checksummed, and it may be on a read-only disk."""
-    path = java_class("java.io.File")(str(folder)).toPath()
+    # Java keeps the current folder that it started in, whatever Python's is now.
+    path = java_class("java.io.File")(str(folder.absolute())).toPath()
     directory = lucene_class("store.FSDirectory").open(path, lucene_class("store.NoLockFactory").INSTANCE)
     return as_lucene_type("store.Directory", directory)
 
