@@ -1,5 +1,6 @@
 import itertools
 import random
+from pathlib import Path
 
 import pyarrow as pa
 import pytest
@@ -66,3 +67,10 @@ def test_reading_writes_nothing_and_damage_is_named(tmp_path):
     segments.write_bytes(segments.read_bytes()[:-3])
     with pytest.raises(CorefineError, match=r"Lucene 9\.9\.1 index at .* cannot be read"):
         LuceneCounter(tmp_path, details)
+
+
+def test_a_relative_path_follows_the_current_folder(grown, tmp_path, monkeypatch):
+    """`grown` has started Java elsewhere."""
+    monkeypatch.chdir(tmp_path)
+    assert build(Path("lucene"), ["It rains."]).count("it rains") == 1
+    assert list((tmp_path / "lucene").glob("segments_*"))

@@ -73,3 +73,13 @@ def test_doctor_gives_the_fix_for_each_missing_part(tmp_path, monkeypatch):
     for name, (required, fix) in expected.items():
         assert missing[name].required == required
         assert fix in missing[name].detail
+
+
+def test_an_installed_folder_is_replaced_only_by_a_whole_one(tmp_path):
+    home = tmp_path / "tools" / "java"
+    for name in ("old", "new"):
+        with fetch.replacing(home) as folder:
+            (folder / name).touch()
+    with pytest.raises(KeyboardInterrupt), fetch.replacing(home):
+        raise KeyboardInterrupt
+    assert list(home.parent.rglob("*")) == [home, home / "new"]

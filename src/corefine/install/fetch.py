@@ -9,22 +9,23 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from corefine.errors import CorefineError
+from corefine.storage.files import published, remove
 
 CHANNEL = "conda-forge"
 
 
 @contextmanager
-def staging(beside: Path) -> Iterator[Path]:
-    """A temporary folder on the file system of `beside`, so that a finished result moves in at once."""
-    try:
-        beside.mkdir(parents=True, exist_ok=True)
-        folder = tempfile.TemporaryDirectory(prefix=".corefine-setup-", dir=beside)
-    except PermissionError as error:
-        raise CorefineError(
-            f"{beside} is not writable. Install corefine in a virtual environment of your own."
-        ) from error
-    with folder as name:
-        yield Path(name)
+def replacing(folder: Path) -> Iterator[Path]:
+    """An empty folder, which takes the place of `folder` if the block ends well."""
+    with published(folder, racing=True) as new:
+        try:
+            new.mkdir(parents=True)
+        except PermissionError as error:
+            raise CorefineError(
+                f"{folder.parent} is not writable. Install corefine in a virtual environment of your own."
+            ) from error
+        yield new
+        remove(folder)
 
 
 def conda_unpack(spec: str, folder: Path) -> None:

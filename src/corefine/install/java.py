@@ -1,11 +1,10 @@
 """Java and Pyserini, which bring Lucene."""
 
-import shutil
 from importlib.util import find_spec
 from pathlib import Path
 
 from corefine.errors import CorefineError
-from corefine.install.fetch import conda_install, pip, staging
+from corefine.install.fetch import conda_install, pip, replacing
 from corefine.install.places import TOOLS
 
 # The last release for Python 3.11. One release for every Python means one Lucene file format.
@@ -32,10 +31,8 @@ def find_pyserini() -> Path:
 
 
 def install_java() -> None:
-    with staging(TOOLS) as staged:
-        conda_install(_JDK, staged / "java", only=_HEADLESS)
-        shutil.rmtree(PREFIX, ignore_errors=True)
-        (staged / "java").rename(PREFIX)
+    with replacing(PREFIX) as prefix:
+        conda_install(_JDK, prefix, only=_HEADLESS)
 
 
 def install_pyserini() -> None:

@@ -9,8 +9,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from corefine.errors import CorefineError
-from corefine.install.fetch import conda_install, pip, run, staging
+from corefine.install.fetch import conda_install, pip, replacing, run
 from corefine.install.places import SITE_PACKAGES, TOOLS
+from corefine.storage.files import published
 from corefine.workers.pool import usable_cores
 
 SOURCE = "kenlm==0.3.0"
@@ -51,24 +52,22 @@ def install_kenlm() -> None:
     """Build the programs and the module from one compilation of the library."""
     if not (os.environ.get("CXX") or shutil.which("c++")):
         raise CorefineError(f"There is no `c++` on PATH. {_ADVICE} Install them and try again.")
-    with tempfile.TemporaryDirectory(prefix="corefine-kenlm-") as name, staging(TOOLS) as staged:
+    with tempfile.TemporaryDirectory(prefix="corefine-kenlm-") as name, replacing(HOME) as home:
         work = Path(name)
         _fetch_sources(work)
-        _place(work, _compile(work), staged)
+        _place(work, _compile(work), home)
 
 
-def _place(work: Path, built: Path, staged: Path) -> None:
-    (staged / "kenlm").mkdir()
+def _place(work: Path, built: Path, home: Path) -> None:
     for program in PROGRAMS:
-        shutil.copy(built / "kenlm" / "bin" / program, staged / "kenlm")
+        shutil.copy(built / "kenlm" / "bin" / program, home)
     for name in ("program_options", "thread"):
         for library in (work / "boost" / "lib").glob(f"libboost_{name}.*"):
-            shutil.copy(library, staged / "kenlm")
-    shutil.rmtree(HOME, ignore_errors=True)
-    (staged / "kenlm").rename(HOME)
+            shutil.copy(library, home)
     if find_spec("kenlm") is None:
         (module,) = (built / "module").iterdir()
-        shutil.move(shutil.copy(module, staged), SITE_PACKAGES / module.name)
+        with published(SITE_PACKAGES / module.name) as copy:
+            shutil.copy(module, copy)
 
 
 def _fetch_sources(work: Path) -> None:

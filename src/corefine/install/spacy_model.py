@@ -1,12 +1,12 @@
 """The spaCy model, found without importing spaCy."""
 
-import shutil
 from importlib.util import find_spec
 from pathlib import Path
 
 from corefine.errors import CorefineError
-from corefine.install.fetch import conda_unpack, staging
+from corefine.install.fetch import conda_unpack, replacing
 from corefine.install.places import SITE_PACKAGES
+from corefine.storage.files import remove
 
 MODEL = "en_core_web_md"
 SERIES = "3.8"
@@ -26,10 +26,13 @@ def find_model() -> Path:
 
 def install_model() -> None:
     """The model is not on PyPI. conda-forge's package holds what pip would have installed."""
-    with staging(SITE_PACKAGES) as staged:
-        conda_unpack(f"spacy-model-{MODEL} {SERIES}.*", staged)
-        for old in (SITE_PACKAGES / MODEL, *SITE_PACKAGES.glob(f"{MODEL}-*.dist-info")):
-            shutil.rmtree(old, ignore_errors=True)
-        # The package comes last, so that an interrupted set-up is run again.
-        for folder in sorted((staged / "site-packages").iterdir(), reverse=True):
-            folder.rename(SITE_PACKAGES / folder.name)
+    with replacing(SITE_PACKAGES / MODEL) as package:
+        download = package / "download"
+        conda_unpack(f"spacy-model-{MODEL} {SERIES}.*", download)
+        for path in (download / "site-packages" / MODEL).iterdir():
+            path.rename(package / path.name)
+        for old in SITE_PACKAGES.glob(f"{MODEL}-*.dist-info"):
+            remove(old)
+        for record in (download / "site-packages").glob("*.dist-info"):
+            record.rename(SITE_PACKAGES / record.name)
+        remove(download)
