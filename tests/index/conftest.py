@@ -85,4 +85,18 @@ def tiny_pieces(monkeypatch):
     monkeypatch.setattr("corefine.index.building.shards.CHUNK_CHARS", 10_000)
     monkeypatch.setattr("corefine.index.building.run_writer.MAX_HELD_WINDOWS", 150)
     monkeypatch.setattr("corefine.index.building.union.FAN_IN", 3)
-    monkeypatch.setattr("corefine.index.building.union.PART_BYTES", 30_000)
+    monkeypatch.setattr("corefine.index.building.key_ranges.PART_BYTES", 10_000)
+    monkeypatch.setattr("corefine.index.building.key_ranges.MAX_PARTS", 4)
+
+
+@pytest.fixture(scope="session")
+def files(sentences, write_corpus):
+    """The last file repeats the first, and the second is large enough to be shared out in chunks."""
+    return [
+        write_corpus(sentences(seed, count)) for seed, count in [(1, 40), (2, 300), (3, 40), (4, 40), (1, 40)]
+    ]
+
+
+@pytest.fixture(scope="session")
+def reference(files, tmp_path_factory):
+    return build_index(Recipe(files), tmp_path_factory.mktemp("reference"), Resources(1))

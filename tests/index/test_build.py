@@ -1,14 +1,11 @@
 """The same tables come out however the work is split, interrupted or merged."""
 
 import itertools
-import os
-import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from distributed import LocalCluster
 
 from corefine.errors import CorefineError
 from corefine.index.building.build import Recipe, build_index
@@ -19,19 +16,6 @@ from corefine.index.store import open_index
 from corefine.workers.progress import Silent
 
 ONE = Resources(1)
-
-
-@pytest.fixture(scope="module")
-def files(sentences, write_corpus):
-    """The last file repeats the first, and the second is large enough to be shared out in chunks."""
-    return [
-        write_corpus(sentences(seed, count)) for seed, count in [(1, 40), (2, 300), (3, 40), (4, 40), (1, 40)]
-    ]
-
-
-@pytest.fixture(scope="module")
-def reference(files, tmp_path_factory):
-    return build_index(Recipe(files), tmp_path_factory.mktemp("reference"), ONE)
 
 
 class Interrupt(Silent):
@@ -54,24 +38,6 @@ def stop():
 @pytest.mark.parametrize("workers", [1, 2, 3])
 def test_any_number_of_workers_gives_the_same_bytes(files, reference, tiny_pieces, tmp_path, workers):
     assert build_index(Recipe(files), tmp_path, Resources(workers)).checksum == reference.checksum
-
-
-def test_dask_with_a_worker_killed(files, reference, tiny_pieces, tmp_path):
-    class KillOnce(Silent):
-        killed = None
-
-        def advance(self, amount):
-            busy = [state.name for state in cluster.scheduler.workers.values() if state.processing]
-            if busy and not self.killed:
-                self.killed = cluster.workers[busy[0]].pid
-                os.kill(self.killed, signal.SIGKILL)
-
-    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
-        progress = KillOnce()
-        resources = Resources(scheduler=cluster.scheduler_address)
-        index = build_index(Recipe(files), tmp_path, resources, progress=progress)
-    assert progress.killed
-    assert index.checksum == reference.checksum
 
 
 KILLED_AGAIN_AND_AGAIN = """

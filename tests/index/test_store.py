@@ -2,6 +2,7 @@ import json
 import random
 import shutil
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ from corefine.index.store import STARTER_INDEX, open_index
 from corefine.index.summary import describe
 
 V1 = Path(__file__).parent.parent / "fixtures" / "v1"
+V2 = V1.with_name("v2")
 PATTERNS = ["it is|was|'s clear that", "makes it easy", "which leaks", "it sinks"]
 
 
@@ -34,6 +36,29 @@ def test_version_1_merges_with_new_files(write_corpus, tmp_path):
     assert merged.counter().count(PATTERNS[0]) == merged.counter("lucene").count(PATTERNS[0]) == 4
 
 
+def test_version_2_opens_and_merges_with_version_1(tmp_path):
+    index = open_index(V2 / "index", verify=True)
+    assert (index.manifest["format_version"], index.counter().count_many(PATTERNS)) == (2, [3, 1, 1, 0])
+    merged = build_index(merge_recipe([V2 / "index", V1 / "index"], False, False), tmp_path, Resources(1))
+    assert (merged.manifest["format_version"], merged.counter().count_many(PATTERNS)) == (1, [3, 1, 1, 0])
+
+
+def test_a_long_files_checksum_is_that_of_its_blocks_digests():
+    listed = open_index(V2 / "index").manifest["files"]["from-left.bin"]
+    content, step = (V2 / "index" / "from-left.bin").read_bytes(), listed["block_bytes"]
+    digests = [sha256(content[start : start + step]).digest() for start in range(0, len(content), step)]
+    assert len(digests) == 2
+    assert listed["sha256"] == sha256(b"".join(digests)).hexdigest()
+
+
+@pytest.mark.parametrize("value", ["0", "-1", "null", "1.5", "64"])
+def test_a_wrong_block_size_is_damage(tmp_path, value):
+    manifest = shutil.copytree(V2 / "index", tmp_path / "index") / "index.json"
+    manifest.write_text(manifest.read_text().replace('"block_bytes": 128', f'"block_bytes": {value}'))
+    with pytest.raises(CorefineError, match="damaged"):
+        open_index(manifest.parent)
+
+
 def test_the_starter_index_is_small_and_holds_no_text():
     index = open_index(verify=True)
     assert sum(path.stat().st_size for path in STARTER_INDEX.iterdir()) <= 25_000_000
@@ -41,9 +66,9 @@ def test_the_starter_index_is_small_and_holds_no_text():
     assert index.counter().count("it is clear that") > 10 * index.counter().count("who is clear that")
 
 
-@pytest.fixture(params=["index", "index-pruned"])
+@pytest.fixture(params=["v1/index", "v1/index-pruned", "v2/index"])
 def copy(request, tmp_path):
-    return shutil.copytree(V1 / request.param, tmp_path / "index")
+    return shutil.copytree(V1.parent / request.param, tmp_path / "index")
 
 
 @pytest.mark.parametrize(
@@ -62,8 +87,8 @@ def test_a_damaged_table_is_named(copy, harm, cause):
 
 def test_another_format_version_is_refused(copy):
     manifest = copy / "index.json"
-    manifest.write_text(manifest.read_text().replace('"format_version": 1', '"format_version": 2'))
-    with pytest.raises(CorefineError, match="format version 2"):
+    manifest.write_text(json.dumps({**json.loads(manifest.read_text()), "format_version": 3}))
+    with pytest.raises(CorefineError, match="format version 3"):
         open_index(copy)
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from corefine.errors import CorefineError
 from corefine.index.counting import Counter
+from corefine.index.table.checksums import verify_files
 from corefine.index.table.layout import (
     FROM_LEFT,
     INDEX_FORMAT,
@@ -97,7 +98,7 @@ def open_index(folder: Path | None = None, *, verify: bool = False) -> Index:
     if not _is_consistent(folder, manifest):
         raise INDEX_FORMAT.damaged(folder, f"{INDEX_FORMAT.manifest_name} has been changed")
     if verify or sum(file["bytes"] for file in manifest["files"].values()) <= _QUICKLY_CHECKED_BYTES:
-        INDEX_FORMAT.open(folder, checksums=True)
+        verify_files(folder, manifest["files"])
     return Index(folder, manifest)
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from corefine.index.store import Index
-from corefine.index.table.layout import INDEX_FORMAT, SKIPPED_FILE, SOURCES_FILE
+from corefine.index.table.checksums import verify_files
+from corefine.index.table.layout import SKIPPED_FILE, SOURCES_FILE
 from corefine.index.tokens import ANCHORS
-from corefine.storage.manifest import sha256_of
 
 _DOCUMENT_DROPS = ("unreadable", "not_english")
 
@@ -55,7 +55,6 @@ def describe(index: Index) -> Iterator[str]:
 def _rows(index: Index, name: str) -> Iterator[dict[str, Any]]:
     if name not in index.manifest["files"]:
         return
-    if sha256_of(index.folder / name) != index.manifest["files"][name]["sha256"]:
-        raise INDEX_FORMAT.damaged(index.folder, f"{name} does not match its checksum")
+    verify_files(index.folder, {name: index.manifest["files"][name]})
     with (index.folder / name).open("rb") as file:
         yield from map(json.loads, file)

@@ -5,6 +5,7 @@ import uuid
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -17,15 +18,19 @@ from corefine.index.building.extras import Extras
 from corefine.index.building.resources import Resources
 from corefine.index.building.sentences import DROP_REASONS
 from corefine.index.building.shards import Shard, index_shards, plan_shards
+from corefine.index.building.sorting import sorted_set
 from corefine.index.building.union import unite, unite_in_rounds
 from corefine.index.building.workspace import index_files, open_workspace
 from corefine.index.store import Index, open_index
 from corefine.index.table import layout
+from corefine.index.table.checksums import list_files, verify_files
 from corefine.index.table.layout import EXCLUDED, SENTENCES, SKIPPED_FILE, SOURCES_FILE, TABLES
 from corefine.read.inputs import STANDARD_INPUT, find_inputs
 from corefine.read.items import ReadOptions
-from corefine.workers.pool import open_pool
+from corefine.workers.pool import Pool
 from corefine.workers.progress import SILENT, Progress
+
+_COUNTED_ROWS = 1 << 21
 
 
 @dataclass(frozen=True)
@@ -62,24 +67,27 @@ def build_index(
         "software": version("corefine"),
     }
     with open_workspace(output, plan, force) as workspace:
-        extras = recipe.extras.adopt_model(workspace.staged, resources.memory)
-        excluded = [excluded_hashes(exclude), *(EXCLUDED.read(base.folder)[:, 0] for base in bases)]
-        for folder in (workspace.folder, workspace.staged):
-            EXCLUDED.write(folder, np.unique(np.concatenate(excluded)))
-        shards = plan_shards(files, workspace, recipe.options, recipe.extras.need_text)
-        with (
-            open_pool(scheduler=resources.scheduler)
-            if resources.scheduler
-            else resources.thread_pool() as pool
-        ):
+        with resources.pool() as pool:
+            for base in bases:
+                verify_files(base.folder, base.manifest["files"], pool.map)
+            extras = recipe.extras.adopt_model(workspace.staged, resources.memory)
+            excluded = [excluded_hashes(exclude), *(EXCLUDED.read(base.folder)[:, 0] for base in bases)]
+            for folder in (workspace.folder, workspace.staged):
+                EXCLUDED.write(folder, sorted_set(np.concatenate(excluded)[:, None]))
+            shards = plan_shards(files, workspace, recipe.options, recipe.extras.need_text)
             index_shards(shards, pool, resources, progress)
             names, tally = _gather_reports(shards, bases, workspace.staged)
             runs = [base.folder.absolute() for base in bases]
             runs += unite_in_rounds([workspace.runs / name for name in names], workspace, pool, progress)
-            unite(runs, workspace.staged, pool, progress)
+            unite(runs, workspace.staged, pool, progress, remote=bool(resources.scheduler))
+            progress.start("Taking checksums", None, "files")
+            details = _describe(workspace.staged, tally, pool)
+            tables = list_files(
+                workspace.staged, (table.path(workspace.staged) for table in TABLES), pool.map
+            )
         texts = [workspace.texts / name for name in names]
         extras |= recipe.extras.build(bases, texts, workspace.staged, resources.memory, progress)
-        workspace.finish({**_describe(workspace.staged, tally), **extras})
+        workspace.finish(details | extras, tables)
     return open_index(output)
 
 
@@ -90,7 +98,7 @@ def _without_own_files(files: list[Path], output: Path) -> list[Path]:
 
 
 def _open_mergeable(folder: Path) -> Index:
-    index = open_index(folder, verify=True)
+    index = open_index(folder)
     if index.pruning:
         raise CorefineError(
             f"The index at {folder} is pruned, so it no longer knows its sentences and cannot be merged. "
@@ -138,16 +146,22 @@ def _why_empty(folder: Path, tally: Counter[str]) -> str:
     return f" (dropped as {', '.join(drops)})" if drops else ""
 
 
-def _describe(folder: Path, tally: Counter[str]) -> dict[str, Any]:
+def _describe(folder: Path, tally: Counter[str], pool: Pool) -> dict[str, Any]:
     n_sentences = SENTENCES.length(folder)
     tally["duplicate"] += tally["sentences"] - n_sentences
     reasons = ("unreadable", "not_english", *DROP_REASONS.values(), "duplicate")
     return {
         "documents": tally["documents"],
         "sentences": n_sentences,
-        "tokens": sum(int(block[:, 1].sum()) for block in SENTENCES.blocks(folder)),
+        "tokens": sum(
+            pool.map_unordered(partial(_count_tokens, folder), range(0, n_sentences, _COUNTED_ROWS))
+        ),
         "drops": {reason: tally[reason] for reason in reasons},
         "rows": {table.name: table.length(folder) for table in TABLES},
         "window": {"before": layout.BEFORE, "after": layout.AFTER},
         "pruning": None,
     }
+
+
+def _count_tokens(folder: Path, start: int) -> int:
+    return int(SENTENCES.mapped(folder)[start : start + _COUNTED_ROWS, 1].sum())

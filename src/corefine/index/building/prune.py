@@ -84,7 +84,8 @@ def prune_index(
                 "rows": lengths,
                 "window": {"before": 1, "after": after},
                 "pruning": {"min_count": min_count, "short": short},
-            }
+            },
+            listed={},
         )
     return open_index(output)
 

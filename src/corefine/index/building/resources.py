@@ -5,13 +5,13 @@ import platform
 import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 
 import numpy as np
 
 from corefine.errors import CorefineError
-from corefine.workers.pool import Pool, usable_cores
+from corefine.workers.pool import Pool, open_pool, usable_cores
 
 # Peaks, as tools/bench/bench_index.py measures them, with room to spare.
 _MAIN_BYTES = 350_000_000
@@ -43,8 +43,11 @@ class Resources:
     def processes(self) -> int:
         return max(1, min(self.wanted, (self.memory - _MAIN_BYTES) // _PROCESS_BYTES))
 
+    def pool(self) -> AbstractContextManager[Pool]:
+        return open_pool(scheduler=self.scheduler) if self.scheduler else self._thread_pool()
+
     @contextmanager
-    def thread_pool(self) -> Iterator[Pool]:
+    def _thread_pool(self) -> Iterator[Pool]:
         """For compiled work, which runs without the interpreter's lock: nothing is copied or started."""
         size = min(self.wanted, (self.memory - _MAIN_BYTES) // _THREAD_BYTES)
         if size == 1:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from corefine.errors import CorefineError
-from corefine.index.table import layout
+from corefine.index.table import checksums, layout
 from corefine.index.table.layout import INDEX_FORMAT, WORK_FOLDER
 from corefine.index.table.windows import pruned_path
 from corefine.storage.files import remove
@@ -44,10 +44,17 @@ class Workspace:
         """The index itself, until it is whole."""
         return self.staging.staged
 
-    def finish(self, details: dict[str, Any]) -> None:
-        """Seal the staged index and put it in place. Only now is an index that was there removed."""
-        files = sorted(path for path in self.staged.rglob("*") if path.is_file())
-        INDEX_FORMAT.seal(self.staged, files, {**details, "details_sha256": layout.details_checksum(details)})
+    def finish(self, details: dict[str, Any], listed: checksums.Listing) -> None:
+        """Seal the staged index and put it in place. Only now is an index that was there removed.
+
+        `listed` has the files whose checksums are known already.
+        """
+        known = {self.staged / name for name in listed}
+        others = (path for path in self.staged.rglob("*") if path.is_file() and path not in known)
+        files = listed | checksums.list_files(self.staged, others)
+        seal = {"files": files, "format_version": checksums.format_version(files)}
+        manifest = {**details, **seal, "details_sha256": layout.details_checksum(details)}
+        write_json(self.staged / INDEX_FORMAT.manifest_name, manifest)
         self.staging.commit()
 
     def has_runs(self) -> bool:

@@ -5,6 +5,7 @@ An unpruned index is made of sets alone, so building, merging and dropping dupli
 
 import hashlib
 import json
+import struct
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ from numpy.typing import NDArray
 
 from corefine.storage.manifest import StoredFormat
 
-INDEX_FORMAT = StoredFormat("index", "index.json", 1, "corefine index build")
+INDEX_FORMAT = StoredFormat("index", "index.json", 2, "corefine index build")
 SOURCES_FILE = "sources.jsonl"
 SKIPPED_FILE = "skipped.jsonl"
 FULL_TEXT_FILE = "sentences.parquet"
@@ -32,6 +33,7 @@ SENTENCE_EDGE = 0
 PRUNED_AWAY = 1
 FIRST_TOKEN_ID = 2
 """A token's id is this plus its place in the vocabulary."""
+_STRUCT_CODES = {"<u4": "I", "<u8": "Q"}
 
 
 def details_checksum(manifest: dict[str, Any]) -> str:
@@ -75,14 +77,15 @@ class Table:
             yield self.read(folder, start, min(start + size, length))
 
     @contextmanager
-    def row_reader(self, folder: Path) -> Iterator[Callable[[int], list[int]]]:
+    def row_reader(self, folder: Path) -> Iterator[Callable[[int], tuple[int, ...]]]:
         """For scattered rows. They are read, not mapped, so that memory does not fill with their pages."""
         size = self.row_bytes
+        cells = struct.Struct(f"<{self.width}{_STRUCT_CODES[self.dtype]}")
         with self.path(folder).open("rb", buffering=0) as file:
 
-            def read_row(place: int) -> list[int]:
+            def read_row(place: int) -> tuple[int, ...]:
                 file.seek(place * size)
-                return np.frombuffer(file.read(size), self.dtype).tolist()
+                return cells.unpack(file.read(size))
 
             yield read_row
 
