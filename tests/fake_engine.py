@@ -41,7 +41,8 @@ def resolve_by_spelling(text):
     its = [ItDecision(*it.span(), "referential", 0.1, queries=queries) for it in re.finditer(r"\bit\b", text)]
     quotations = [Quotation(*said.span(), 0, None, 0.8) for said in re.finditer(r"\btoday\b", text)]
     edits = [Substitution(0, None, it.start, it.end, it.start, it.end, "it", 0.7) for it in its]
-    return Resolution(text, text, *map(tuple, (mentions, entities, its, quotations, edits)))
+    sentences = [tuple(token.span() for token in re.finditer(r"\w+|\S", text))]
+    return Resolution(text, text, *map(tuple, (mentions, entities, its, quotations, edits, sentences)))
 
 
 class FakeSettings(Settings):

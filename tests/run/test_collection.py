@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from corefine.errors import CorefineError
 from corefine.read.items import Document
-from corefine.run import batching, checkpoints, collection
+from corefine.run import batching, checkpoints, writing
 from corefine.run.collection import run_collection
 from corefine.tables.folder import FINDING_TABLES, SCHEMAS, open_results
 
@@ -96,8 +96,8 @@ def test_dask_writes_the_same_bytes(write_collection, tmp_path, contents):
 def test_workers_are_started_only_for_enough_text(
     write_collection, tmp_path, monkeypatch, n_documents, started
 ):
-    sizes, open_pool = [], collection.open_pool
-    monkeypatch.setattr(collection, "open_pool", lambda size, _: sizes.append(size) or open_pool(1))
+    sizes, open_pool = [], writing.open_pool
+    monkeypatch.setattr(writing, "open_pool", lambda size, _: sizes.append(size) or open_pool(1))
     run([write_collection(n_documents)], tmp_path / "out", workers=8)
     assert sizes == [started]
 

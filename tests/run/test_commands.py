@@ -1,9 +1,11 @@
 """`resolve`, `it`, `explain` and `score` with the real parser, index and models."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 from typer.testing import CliRunner
@@ -44,7 +46,9 @@ def test_resolve(source, tmp_path, rows):
     exported = read_gold([tmp_path / "out" / "results.conllu"])
     assert exported[0].text == TEXT
     spelled = [d.text[slice(*span)] for d in exported for cluster in d.clusters for span in cluster]
-    assert sorted(spelled) == sorted(" ".join(m["text"].split()) for m in tables["mentions"])
+    assert sorted(spelled) == sorted(
+        normalize("NFC", " ".join(m["text"].split())) for m in tables["mentions"]
+    )
     independent = Document()
     independent.from_conllu_string((tmp_path / "out" / "results.conllu").read_text())
     assert len(independent.coref_entities) == len(tables["entities"])
@@ -77,6 +81,17 @@ def test_a_run_with_no_usable_document_fails_and_says_why(tmp_path):
         "Le petit chat dort sur le canapé pendant que les enfants jouent dans le jardin."
     )
     assert "not English" in corefine("it", tmp_path / "fr.txt", "-o", tmp_path / "out", exit_code=1).stderr
+
+
+def test_the_check_for_english_can_be_turned_off(tmp_path):
+    text = "Le petit chat dort sur le canapé pendant que les enfants jouent dans le jardin."
+    assert "Wrote 1 document" in corefine("it", "-", "-o", tmp_path, "--any-language", stdin=text).stderr
+    assert "jardin" in corefine("explain", text, "--any-language").stdout
+
+
+def test_explain_on_a_terminal_that_knows_only_ascii():
+    command = [Path(sys.executable).with_name("corefine"), "explain", "Zoë lost her hat."]
+    assert b"Zo\\xeb" in subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"})
 
 
 def test_explain():

@@ -15,11 +15,11 @@ import fake_engine
 import psutil
 import pytest
 from fake_engine import FakeSettings
+from stopping import Killed, stop_at_change
 
 from corefine.errors import CorefineError
 from corefine.read.inputs import find_inputs
 from corefine.run.collection import run_collection
-from corefine.run.output import LOCK
 from corefine.tables.folder import open_results
 
 SETTINGS = FakeSettings(exports=("jsonl",))
@@ -65,23 +65,6 @@ def finishes_right(tmp_path, contents):
         return outcome
 
     return check
-
-
-class Killed(BaseException):
-    pass
-
-
-def stop_at_change(monkeypatch, step, error=Killed):
-    """Raise in place of the `step`-th rename or removal, which are what change the folder's state."""
-    steps = iter(range(step, -1, -1))
-    for name, real in (("replace", Path.replace), ("unlink", Path.unlink)):
-
-        def counted(path, *args, real=real, **kwargs):
-            if path.name != LOCK and next(steps, 0) == 0:
-                raise error
-            return real(path, *args, **kwargs)
-
-        monkeypatch.setattr(Path, name, counted)
 
 
 @pytest.mark.parametrize("force", [False, True])
@@ -152,13 +135,13 @@ def test_a_write_that_fails_for_lack_of_room(write_collection, tmp_path, finishe
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (700_000,) * 2),
     )
     [message] = process.communicate()[1].splitlines()
-    assert "cannot be written" in message and "to resume" in message
+    assert "cannot be written" in message and "run the command again" in message
     assert finishes_right(source, out).resumed_documents
 
 
 def interrupted(monkeypatch, inputs, out, settings):
-    with monkeypatch.context() as patch, pytest.raises(CorefineError, match="No space left"):
-        stop_at_change(patch, 9, OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)))
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space left"):
+        stop_at_change(patch, 12, OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)))
         run_collection(inputs, out, settings, workers=1)
 
 

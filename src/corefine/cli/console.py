@@ -1,5 +1,7 @@
 """Messages and progress bars, on standard error."""
 
+import errno
+import os
 import re
 import sys
 import time
@@ -14,6 +16,7 @@ from rich.text import Text
 from corefine.workers.progress import Progress
 
 SECONDS_BETWEEN_LINES = 15
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -28,6 +31,17 @@ def one_line(text: str) -> str:
 
 def say(message: str) -> None:
     print(printable(message), file=sys.stderr)
+
+
+def in_words(error: Exception) -> str:
+    if isinstance(error, OSError) and error.errno in _NO_ROOM:
+        return (
+            f"{error.filename or 'The output'} cannot be written: {os.strerror(error.errno)}. "
+            "Make room there and in the folder for temporary files, then run the command again."
+        )
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename} cannot be used: {error.strerror}. Check the path and its rights."
+    return str(error)
 
 
 def counted(number: int, singular: str, plural: str = "") -> str:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from corefine.cli import catalogue, crawl, index, install, resolve, score, train
-from corefine.cli.console import say
+from corefine.cli.console import in_words, say
 from corefine.errors import CorefineError
 
 app = typer.Typer(
@@ -39,17 +39,13 @@ def _options(
     pass
 
 
-def _message(error: Exception) -> str:
-    if isinstance(error, OSError) and error.filename:
-        return f"{error.filename} cannot be used: {error.strerror}. Check the path and its rights."
-    return str(error)
-
-
 def main() -> None:
+    # As on standard error, a letter that the terminal lacks is escaped.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app()
     except (CorefineError, OSError) as error:
-        say(f"corefine: {_message(error)}")
+        say(f"corefine: {in_words(error)}")
         sys.exit(1)
     finally:
         # The process is about to end, and a last collection over the models would only delay that.

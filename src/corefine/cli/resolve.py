@@ -25,8 +25,6 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_ERRORS_SHOWN = 5
-
 Inputs = Annotated[
     list[Path], typer.Argument(metavar="INPUT", help="Files, folders, or - for standard input.")
 ]
@@ -36,6 +34,7 @@ TextColumn = Annotated[
 ]
 IdColumn = Annotated[str, typer.Option(metavar="NAME", help="Where they have their id.")]
 Jsonl = Annotated[bool, typer.Option("--jsonl", help="Also write OUT/results.jsonl.")]
+AnyLanguage = Annotated[bool, typer.Option("--any-language", help="Do not check that texts are English.")]
 Method = Annotated[
     CorefMethod, typer.Option(help="The trained model, the paper's method or one decision tree.")
 ]
@@ -52,15 +51,24 @@ def resolve(
     names: Names = None,
     text_column: TextColumn = "text",
     id_column: IdColumn = "id",
+    any_language: AnyLanguage = False,
     jsonl: Jsonl = False,
+    jsonlines: Annotated[
+        bool, typer.Option("--jsonlines", help="Also write OUT/results.jsonlines: tokens and clusters.")
+    ] = False,
     corefud: Annotated[bool, typer.Option("--corefud", help="Also write OUT/results.conllu.")] = False,
     workers: Workers = None,
     scheduler: Scheduler = None,
+    update: Annotated[
+        bool, typer.Option("--update", help="Bring the results in OUT up to date with the inputs.")
+    ] = False,
     force: Force = False,
 ) -> None:
     """Find the mentions and entities of documents, and write them as tables. Run it again to resume."""
     from corefine.run.settings import Settings
 
+    if update and force:
+        raise typer.BadParameter("--update keeps what is unchanged, and --force does not. Give one of them.")
     settings = Settings(
         "resolve",
         method.value,
@@ -70,9 +78,10 @@ def resolve(
         names=names,
         text_column=text_column,
         id_column=id_column,
-        exports=("jsonl",) * jsonl + ("corefud",) * corefud,
+        any_language=any_language,
+        exports=("jsonl",) * jsonl + ("jsonlines",) * jsonlines + ("corefud",) * corefud,
     )
-    _run(inputs, output, settings, workers, scheduler, force)
+    _run(inputs, output, settings, workers, scheduler, force, update)
 
 
 @app.command(epilog="Example: corefine it articles/ -o results --method rule")
@@ -91,6 +100,7 @@ def it(
     ] = False,
     text_column: TextColumn = "text",
     id_column: IdColumn = "id",
+    any_language: AnyLanguage = False,
     jsonl: Jsonl = False,
     workers: Workers = None,
     scheduler: Scheduler = None,
@@ -108,6 +118,7 @@ def it(
         paper_constants=paper_constants,
         text_column=text_column,
         id_column=id_column,
+        any_language=any_language,
         exports=("jsonl",) * jsonl,
     )
     _run(inputs, output, settings, workers, scheduler, force)
@@ -121,20 +132,21 @@ def explain(
     method: Method = CorefMethod.model,
     gender_table: GenderTable = None,
     names: Names = None,
+    any_language: AnyLanguage = False,
 ) -> None:
     """Show the chains of a text, and the evidence behind each "it"."""
     from corefine.cli.explanation import show_explanation
     from corefine.errors import CorefineError
     from corefine.read.language import is_english
     from corefine.read.streams import decode
-    from corefine.run.settings import Settings
+    from corefine.run.settings import NOT_ENGLISH, Settings
     from corefine.workers.processes import use_one_thread
 
     if Path(text).suffix and os.path.isfile(text):  # noqa: PTH113 - Path.is_file raises on a long text
         raise CorefineError(f"{text} is a file, and explain takes text. Run `corefine explain - < {text}`.")
     text = decode(sys.stdin.buffer.read() if text == "-" else os.fsencode(text))
-    if not is_english(text):
-        raise CorefineError(f"{text[:40]!r} is not English, and corefine reads only English.")
+    if not any_language and not is_english(text):
+        raise CorefineError(f"{text[:40]!r} is {NOT_ENGLISH}.")
     use_one_thread()
     settings = Settings("resolve", method.value, index, model, gender_table=gender_table, names=names)
     show_explanation(next(settings.load_engine().stream([text])))
@@ -147,23 +159,35 @@ def _run(
     workers: int | None,
     scheduler: str | None,
     force: bool,
+    update: bool = False,
 ) -> None:
     from corefine.workers.processes import use_one_thread
 
     use_one_thread()
     from corefine.run.collection import run_collection
+    from corefine.run.writing import NothingProcessed
+    from corefine.tables.replacement import FINISHED
 
     try:
         with progress_bars() as progress:
             outcome = run_collection(
-                inputs, output, settings, workers=workers, scheduler=scheduler, force=force, progress=progress
+                inputs,
+                output,
+                settings,
+                workers=workers,
+                scheduler=scheduler,
+                force=force,
+                update=update,
+                progress=progress,
             )
     except KeyboardInterrupt:
-        say(f"Stopped. Run the command again{', without --force,' if force else ''} to resume.")
+        starts_afresh = force and not (output / FINISHED).exists()
+        say(f"Stopped. Run the command again{', without --force,' if starts_afresh else ''} to resume.")
         raise
+    except NothingProcessed as error:
+        say(str(error))
+        raise typer.Exit(1) from None
     _summarise(outcome)
-    if not outcome.results.run["rows"]["documents"]:
-        raise typer.Exit(1)
 
 
 def _summarise(outcome: "Outcome") -> None:
@@ -176,14 +200,15 @@ def _summarise(outcome: "Outcome") -> None:
             *found,
         ]
     say(f"Wrote {counted(rows['documents'], 'document')} to {results.folder}: {', '.join(found)}.")
+    if outcome.kept_documents is not None:
+        say(
+            f"Update: {rows['documents'] - outcome.kept_documents:,} new or changed, "
+            f"{outcome.kept_documents:,} kept, {outcome.dropped_documents:,} dropped."
+        )
     if outcome.resumed_documents:
         say(f"Resumed after {counted(outcome.resumed_documents, 'document')} of an earlier run.")
     if renamed := results.run["renamed_ids"]:
         say(f"{counted(renamed, 'repeated id')} got a suffix such as #2.")
     if rows["errors"]:
         say(f"{counted(rows['errors'], 'input')} not processed, listed in {results.folder / 'errors'}:")
-        errors = (row for part in results.parts("errors") for row in part[:_ERRORS_SHOWN].to_pylist())
-        for _, error in zip(range(_ERRORS_SHOWN), errors, strict=False):
-            say(f"  {', '.join(filter(None, (error['source'], error['record'])))}: {error['reason']}")
-        if rows["errors"] > _ERRORS_SHOWN:
-            say(f"  and {rows['errors'] - _ERRORS_SHOWN:,} more")
+        say("\n".join(results.first_errors()))

@@ -2,20 +2,23 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from corefine.errors import CorefineError
 from corefine.read.items import Document, ReadOptions, Unreadable
 from corefine.read.reader import read_documents
+from corefine.run.earlier import EarlierResults, Kept
+from corefine.run.ledger import Origin, text_key
 from corefine.workers.batches import batched_by_size
 
 BATCH_CHARS = 40_000
 # What a record costs apart from its text; it keeps a batch of empty records small.
 _CHARS_PER_RECORD = 40
 _TYPICAL_EXPANSION = 3
+
+Record = Document | Unreadable | Kept
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,9 +36,19 @@ class Position:
 
 @dataclass(frozen=True, slots=True)
 class Batch:
-    records: list[Document | Unreadable]
-    chars: int
+    records: dict[int, Record]
+    """By their number in the input, from 1."""
+    origins: list[Origin]
     end: Position
+
+    @property
+    def work(self) -> dict[int, Document | Unreadable]:
+        return {number: record for number, record in self.records.items() if not isinstance(record, Kept)}
+
+    @property
+    def chars_of_work(self) -> int:
+        pairs = zip(self.records.values(), self.origins, strict=True)
+        return sum(origin.chars for record, origin in pairs if not isinstance(record, Kept))
 
 
 def approximate_size(path: Path) -> int:
@@ -44,35 +57,49 @@ def approximate_size(path: Path) -> int:
     return path.stat().st_size * (_TYPICAL_EXPANSION if packed else 1) if path.is_file() else 0
 
 
-def read_batches(files: Sequence[Path], options: ReadOptions) -> Iterator[Batch]:
+def read_batches(
+    file_keys: Mapping[Path, bytes | None], options: ReadOptions, earlier: EarlierResults | None
+) -> Iterator[Batch]:
+    """What `earlier` holds counts as if it had been read, so an update is cut just as a fresh run is."""
     digest = hashlib.sha256()
     n_records = n_chars = 0
     with closing(_UniqueIds()) as ids:
-        batches = batched_by_size(_records(files, options), lambda pair: _chars(pair[0]), BATCH_CHARS)
-        for number, pairs in enumerate(batches, 1):
-            records = [record for record, _ in pairs]
-            for place, record in enumerate(records):
-                if isinstance(record, Document):
-                    records[place] = replace(record, doc_id=ids.claim(record.doc_id))
-                    digest.update(f"{record.doc_id}\0{record.text}\0".encode(errors="surrogatepass"))
-            chars = sum(map(_chars, records))
-            n_records, n_chars = n_records + len(records), n_chars + chars
-            end = Position(number, n_records, n_chars, ids.renamed, digest.hexdigest(), pairs[-1][1])
-            yield Batch(records, chars, end)
+        batches = batched_by_size(_read(file_keys, options, earlier), lambda read: read[1].chars, BATCH_CHARS)
+        for number, batch in enumerate(batches, 1):
+            records: dict[int, Record] = {}
+            for record, origin, _ in batch:
+                n_records, n_chars = n_records + 1, n_chars + origin.chars
+                if not isinstance(record, Unreadable):
+                    record = replace(record, doc_id=ids.claim(record.doc_id))
+                    digest.update(repr((record.doc_id, origin.text_key)).encode())
+                records[n_records] = record
+            end = Position(number, n_records, n_chars, ids.renamed, digest.hexdigest(), batch[-1][2])
+            yield Batch(records, [origin for _, origin, _ in batch], end)
 
 
-def _chars(record: Document | Unreadable) -> int:
-    return _CHARS_PER_RECORD + (len(record.text) if isinstance(record, Document) else 0)
-
-
-def _records(files: Sequence[Path], options: ReadOptions) -> Iterator[tuple[Document | Unreadable, int]]:
+def _read(
+    file_keys: Mapping[Path, bytes | None], options: ReadOptions, earlier: EarlierResults | None
+) -> Iterator[tuple[Record, Origin, int]]:
     """Each record, with about how many bytes of the input end with it."""
     file_end = 0
-    for path in files:
+    for path, key in file_keys.items():
         done, file_end = file_end, file_end + approximate_size(path)
-        for record in read_documents(path, options):
-            done = min(done + _chars(record), file_end)
-            yield record, done
+        unchanged = earlier and earlier.whole_file(key)
+        for record, origin in unchanged or _read_file(path, key, options, earlier):
+            done = min(done + origin.chars, file_end)
+            yield record, origin, done
+
+
+def _read_file(
+    path: Path, file_key: bytes | None, options: ReadOptions, earlier: EarlierResults | None
+) -> Iterator[tuple[Record, Origin]]:
+    for record in read_documents(path, options):
+        if isinstance(record, Unreadable):
+            yield record, Origin(file_key, "", _CHARS_PER_RECORD, None)
+        else:
+            key = text_key(record)
+            kept = earlier.same_text(record, key) if earlier else None
+            yield kept or record, Origin(file_key, record.doc_id, _CHARS_PER_RECORD + len(record.text), key)
 
 
 class _UniqueIds:
@@ -96,12 +123,7 @@ class _UniqueIds:
         self._database.close()
 
     def _use(self, doc_id: str) -> int:
-        try:
-            self._database.execute(
-                "INSERT INTO ids VALUES (?, 1) ON CONFLICT (id) DO UPDATE SET uses = uses + 1", [doc_id]
-            )
-        except sqlite3.OperationalError as error:
-            raise CorefineError(
-                f"The ids cannot be stored: {error}. Point TMPDIR at a disk with room."
-            ) from error
+        self._database.execute(
+            "INSERT INTO ids VALUES (?, 1) ON CONFLICT (id) DO UPDATE SET uses = uses + 1", [doc_id]
+        )
         return self._database.execute("SELECT uses FROM ids WHERE id = ?", [doc_id]).fetchone()[0]

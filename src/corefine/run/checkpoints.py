@@ -11,9 +11,10 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from corefine.run.assembly import Assembled
 from corefine.run.batching import Position
-from corefine.run.settings import EXPORT_FILES
-from corefine.run.worker import Processed
+from corefine.run.exports import EXPORTS
+from corefine.run.ledger import LEDGER
 from corefine.storage.files import flush_to_disk, partial_path, published
 from corefine.tables.folder import SCHEMAS, part_path
 
@@ -22,6 +23,7 @@ MIN_PART_CHARS = 100_000
 MAX_PART_CHARS = 500_000
 _GROWTH = 8
 _METADATA_KEY = b"corefine"
+PARTED = (*SCHEMAS, LEDGER)
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ def find_checkpoint(folder: Path) -> Checkpoint:
     checkpoint = Checkpoint()
     for number in count():
         try:
-            footers = {table: pq.read_metadata(part_path(folder, table, number)) for table in SCHEMAS}
+            footers = {table: pq.read_metadata(part_path(folder, table, number)) for table in PARTED}
             state = json.loads(footers["documents"].metadata[_METADATA_KEY])
         except (FileNotFoundError, pa.ArrowInvalid):
             break
@@ -48,7 +50,7 @@ def find_checkpoint(folder: Path) -> Checkpoint:
 
 
 def _export_size(folder: Path, name: str) -> int:
-    path = folder / EXPORT_FILES[name]
+    path = folder / EXPORTS[name].file_name
     return next((file.stat().st_size for file in (path, partial_path(path)) if file.exists()), 0)
 
 
@@ -58,10 +60,10 @@ class PartWriter:
     def __init__(self, folder: Path, checkpoint: Checkpoint, exports: tuple[str, ...]) -> None:
         self.checkpoint = checkpoint
         self._folder = folder
-        self._exports = {name: folder / EXPORT_FILES[name] for name in exports}
-        self._waiting: list[Processed] = []
+        self._exports = {name: folder / EXPORTS[name].file_name for name in exports}
+        self._waiting: list[Assembled] = []
         remove_parts(folder, checkpoint.parts)
-        for table in SCHEMAS:
+        for table in PARTED:
             (folder / table).mkdir(exist_ok=True)
         for name, path in self._exports.items():
             if path.exists():
@@ -69,7 +71,7 @@ class PartWriter:
             with partial_path(path).open("ab") as file:
                 file.truncate(checkpoint.export_bytes.get(name, 0))
 
-    def add(self, batch: Processed) -> None:
+    def add(self, batch: Assembled) -> None:
         self._waiting.append(batch)
         written = self.checkpoint.position.chars
         if batch.end.chars - written >= min(max(written // _GROWTH, MIN_PART_CHARS), MAX_PART_CHARS):
@@ -83,17 +85,20 @@ class PartWriter:
             partial_path(path).replace(path)
         numbers = range(self.checkpoint.parts)
         return [
-            *(part_path(self._folder, table, n) for table in SCHEMAS for n in numbers),
+            *(part_path(self._folder, table, n) for table in PARTED for n in numbers),
             *self._exports.values(),
         ]
 
     def _write_part(self) -> None:
         before = self.checkpoint
-        tables = {name: pa.concat_tables(batch.tables[name] for batch in self._waiting) for name in SCHEMAS}
+        tables = {
+            name: pa.concat_tables(batch.tables[name] for batch in self._waiting).combine_chunks()
+            for name in PARTED
+        }
         after = Checkpoint(
             before.parts + 1,
             self._waiting[-1].end,
-            {name: before.rows[name] + len(table) for name, table in tables.items()},
+            {name: before.rows[name] + len(tables[name]) for name in SCHEMAS},
             {name: self._append_export(name) for name in self._exports},
         )
         documents = tables.pop("documents")
@@ -105,7 +110,7 @@ class PartWriter:
     def _append_export(self, name: str) -> int:
         partial = partial_path(self._exports[name])
         with partial.open("ab") as file:
-            file.writelines(batch.exports[name] for batch in self._waiting)
+            file.writelines(each for batch in self._waiting for each in batch.exports[name])
         flush_to_disk(partial)
         return partial.stat().st_size
 
@@ -122,7 +127,7 @@ class PartWriter:
 
 def remove_parts(folder: Path, first: int) -> None:
     """Remove the parts from number `first` on, whole or not, and no file with another name."""
-    for table in SCHEMAS:
+    for table in PARTED:
         for path in list((folder / table).glob("*part-*")):
             name = path.name.removeprefix(".").removesuffix(".partial")
             digits = name.removeprefix("part-").removesuffix(".parquet")

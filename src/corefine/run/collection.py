@@ -1,36 +1,34 @@
-"""Run `resolve` or `it` over files and folders, from the start or from where an earlier run stopped."""
+"""Run `resolve` or `it` over files and folders: afresh, from where a run stopped, or as an update."""
 
-import uuid
-from collections import deque
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
-from itertools import chain, islice
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from corefine.errors import CorefineError
-from corefine.read.inputs import find_inputs
-from corefine.read.items import ReadOptions
-from corefine.run.batching import Batch, Position, approximate_size, read_batches
-from corefine.run.checkpoints import Checkpoint, PartWriter, find_checkpoint
-from corefine.run.output import Output, open_output
+from corefine.read.inputs import STANDARD_INPUT, find_inputs
+from corefine.run.earlier import EarlierResults
+from corefine.run.ledger import file_keys
+from corefine.run.output import CannotResume, Output, open_output
 from corefine.run.plan import make_plan
+from corefine.run.refusals import refuse_another_collection, refuse_another_method
 from corefine.run.settings import Settings
-from corefine.run.worker import Job, engine_provenance, process_batch
-from corefine.storage.guards import explain_full_disk
-from corefine.tables.folder import RESULTS_FORMAT, Results, open_results
-from corefine.workers.pool import open_pool, usable_cores
+from corefine.run.writing import NothingProcessed, Run
+from corefine.storage.files import remove
+from corefine.tables.folder import Results, open_results
+from corefine.tables.replacement import staging_of
 from corefine.workers.progress import SILENT, Progress
-
-# The text that makes a worker worth starting: about a second of work.
-CHARS_PER_WORKER = {"resolve": 60_000, "it": 200_000}
 
 
 @dataclass(frozen=True)
 class Outcome:
     results: Results
     resumed_documents: int
-    """How many an earlier run had finished."""
+    """How many a run that was stopped had finished."""
+    kept_documents: int | None = None
+    """How many an update did not have to process. None for any other run."""
+    dropped_documents: int = 0
 
 
 def run_collection(
@@ -41,75 +39,68 @@ def run_collection(
     workers: int | None = None,
     scheduler: str | None = None,
     force: bool = False,
+    update: bool = False,
     progress: Progress = SILENT,
 ) -> Outcome:
+    staging_of(folder).recover()
     files = find_inputs(paths)
-    with explain_full_disk(folder, "run the command again to resume"), open_output(folder, force) as output:
+    with open_output(folder) as output:
+        if output.holds_results and not (force or update):
+            or_update = ", bring them up to date with --update" if settings.command == "resolve" else ""
+            raise CorefineError(
+                f"{folder} already holds results. Choose another folder{or_update}, "
+                "or replace them with --force."
+            )
         output.refuse_own_input(paths)
-        return _run(files, output, settings, workers, scheduler, progress)
+        plan = make_plan(files, settings)
+        run = Run(file_keys(paths, plan["inputs"]), plan, settings, workers, scheduler, progress)
+        try:
+            if output.holds_results:
+                return _replace(run, output, update)
+            if not force:
+                output.resume()
+            run.write(output)
+        except sqlite3.OperationalError as error:
+            raise CorefineError(
+                f"The ids cannot be stored: {error}. Point TMPDIR at a disk with room."
+            ) from error
+        return Outcome(open_results(folder), output.start.rows["documents"])
 
 
-def _run(
-    files: list[Path],
-    output: Output,
-    settings: Settings,
-    workers: int | None,
-    scheduler: str | None,
-    progress: Progress,
-) -> Outcome:
-    plan = make_plan(files, settings)
-    output.check(plan)
-    start = find_checkpoint(output.folder) if output.resumes else Checkpoint()
-    batches = read_batches(files, ReadOptions(settings.text_column, settings.id_column))
-    _skip(batches, start.position, output)
-    workers, batches = _workers_worth_starting(
-        batches, workers or usable_cores(), CHARS_PER_WORKER[settings.command]
-    )
-    job = Job(settings.with_absolute_paths() if scheduler else settings, uuid.uuid4().hex)
-    with open_pool(workers, scheduler) as pool:
-        # All workers load at once, and a missing model is found before anything is replaced.
-        plan["checksums"], *_ = pool.map(engine_provenance, [job] * pool.size)
-        output.check(plan)
-        output.begin(plan)
-        writer = PartWriter(output.folder, start, settings.exports)
-        shown = start.position.approximate_bytes
-        progress.start(settings.command, sum(map(approximate_size, files)) - shown or None, "bytes")
-        for processed in pool.map(partial(process_batch, job), batches):
-            if processed.provenance != plan["checksums"]:
-                raise CorefineError(
-                    "The workers have different models or indexes. Give them all the same files."
-                )
-            writer.add(processed)
-            progress.advance(processed.end.approximate_bytes - shown)
-            shown = processed.end.approximate_bytes
-    written = writer.finish()
-    end = writer.checkpoint
-    totals = {"parts": end.parts, "rows": end.rows, "renamed_ids": end.position.renamed_ids}
-    RESULTS_FORMAT.seal(output.folder, written, plan | totals | {"text_sha256": end.position.sha256})
-    if settings.command == "resolve":
-        from corefine.catalogue.build import write_catalogue
-
-        progress.start("catalogue", None, "documents")
-        write_catalogue(output.folder)
-    output.end()
-    return Outcome(open_results(output.folder), start.rows["documents"])
+def _replace(run: Run, old: Output, update: bool) -> Outcome:
+    """The old results stay until the new ones are whole."""
+    staging = staging_of(old.folder)
+    draft = staging.work / "draft"
+    results = open_results(old.folder, checksums=True) if update else None
+    if results:
+        refuse_another_method(results, run.plan)
+    old.check(run.plan)
+    with staging.open(worth_resuming=draft.exists):
+        try:
+            # A pipe cannot be read again if the stopped work turns out not to fit.
+            resume = all(path != STANDARD_INPUT and not path.is_fifo() for path in run.file_keys)
+            try:
+                outcome = _write_draft(run, draft, old.folder, results, resume)
+            except CannotResume:
+                outcome = _write_draft(run, draft, old.folder, results, resume=False)
+        except NothingProcessed as error:
+            remove(draft)
+            raise NothingProcessed(f"{error}\nThe results in {old.folder} are unchanged.") from None
+        staging.commit(draft)
+    return replace(outcome, results=open_results(old.folder))
 
 
-def _skip(batches: Iterator[Batch], done: Position, output: Output) -> None:
-    """Read past what is done, which also recalls the ids that are taken."""
-    last = deque(islice(batches, done.batches), maxlen=1)
-    if (last[0].end if last else Position()) != done:
-        raise output.cannot_resume("the input reads differently now")
-
-
-def _workers_worth_starting(
-    batches: Iterator[Batch], most: int, chars_each: int
-) -> tuple[int, Iterator[Batch]]:
-    ahead: list[Batch] = []
-    worth = 1
-    for batch in batches:
-        ahead.append(batch)
-        worth = max(1, min(len(ahead), sum(batch.chars for batch in ahead) // chars_each))
-        if worth >= most:
-            break
-    return min(worth, most), chain(iter(ahead), batches)
+def _write_draft(run: Run, draft: Path, replaces: Path, updates: Results | None, resume: bool) -> Outcome:
+    output = Output(draft)
+    if resume:
+        output.resume()
+    resumed = output.start.rows["documents"]
+    if updates is None:
+        run.write(output, replaces=replaces)
+        return Outcome(open_results(draft), resumed)
+    with closing(EarlierResults(updates)) as earlier:
+        run.write(output, earlier, replaces)
+    if not earlier.n_kept:
+        refuse_another_collection(updates, run.plan)
+    results = open_results(draft)
+    return Outcome(results, resumed, earlier.n_kept, earlier.n_dropped(results))

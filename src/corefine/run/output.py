@@ -10,33 +10,39 @@ from pathlib import Path
 
 from corefine.errors import CorefineError
 from corefine.read.inputs import STANDARD_INPUT
-from corefine.run.checkpoints import remove_parts
+from corefine.run.checkpoints import PARTED, Checkpoint, find_checkpoint, remove_parts
+from corefine.run.exports import EXPORTS
 from corefine.run.plan import Plan, first_difference
-from corefine.run.settings import EXPORT_FILES
 from corefine.storage.files import partial_path
 from corefine.storage.guards import locked
 from corefine.storage.own_files import UNFINISHED, write_claim
-from corefine.tables.folder import RESULTS_FORMAT, SCHEMAS
+from corefine.tables.replacement import CATALOGUE, FINISHED
 
-FINISHED = RESULTS_FORMAT.manifest_name
-CATALOGUE = "catalogue"
 LOCK = ".corefine.lock"
+_PARTED_IN_VERSION_1 = ("documents", "mentions", "entities", "it", "errors")
+
+
+class CannotResume(CorefineError):
+    def __init__(self, folder: Path, reason: str) -> None:
+        super().__init__(
+            f"The unfinished run in {folder} cannot be resumed: {reason}. "
+            "Repeat the first command exactly, or start afresh with --force."
+        )
 
 
 class Output:
-    def __init__(self, folder: Path, force: bool) -> None:
+    def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._force = force
-        self._unfinished = _read_plan(folder / UNFINISHED)
-        self._earlier = self._unfinished or _read_plan(folder / FINISHED)
-        if self._earlier and not self._unfinished and not force:
-            raise CorefineError(
-                f"{folder} already holds results. Choose another folder, or replace them with --force."
-            )
+        unfinished = _read_plan(folder / UNFINISHED)
+        self._earlier = unfinished or _read_plan(folder / FINISHED)
+        self.holds_results = bool(self._earlier and not unfinished and self._earlier["rows"]["documents"])
+        self.start = Checkpoint()
+        """Where the run goes on from."""
 
-    @property
-    def resumes(self) -> bool:
-        return bool(self._unfinished) and not self._force
+    def resume(self) -> None:
+        """Go on from an earlier run. One that processed no document is simply replaced."""
+        if self._earlier and (checkpoint := find_checkpoint(self.folder)).rows["documents"]:
+            self.start = checkpoint
 
     def refuse_own_input(self, paths: Sequence[Path]) -> None:
         """An input that this run would replace. A folder that holds the results does not list them."""
@@ -56,21 +62,16 @@ class Output:
                     f"{self.folder / name} is in the way, and corefine did not write it. "
                     "Move it, or choose another output folder."
                 )
-        if self.resumes and self._unfinished and (difference := first_difference(self._unfinished, plan)):
-            raise self.cannot_resume(difference)
-
-    def cannot_resume(self, reason: str) -> CorefineError:
-        return CorefineError(
-            f"The unfinished run in {self.folder} cannot be resumed: {reason}. "
-            "Repeat the first command exactly, or start afresh with --force."
-        )
+        if self._earlier and self.start.parts and (difference := first_difference(self._earlier, plan)):
+            raise CannotResume(self.folder, difference)
 
     def begin(self, plan: Plan) -> None:
         """The first change to the folder. A kill at any point leaves a run that can be resumed or forced."""
+        self.folder.mkdir(exist_ok=True)
         if self._earlier:
             self._claim(self._earlier)
             (self.folder / FINISHED).unlink(missing_ok=True)
-        if self._earlier and not self.resumes:
+        if self._earlier and not self.start.parts:
             self._remove(self._earlier)
         self._claim(plan)
 
@@ -78,9 +79,8 @@ class Output:
         (self.folder / UNFINISHED).unlink()
 
     def _claim(self, plan: Plan) -> None:
-        patterns = [f"{table}/part-*.parquet" for table in SCHEMAS]
-        patterns += [f"{CATALOGUE}/*.parquet", f"{CATALOGUE}/*.sqlite"]
-        patterns += [EXPORT_FILES[name] for name in plan["settings"]["exports"]]
+        patterns = [f"{table}/part-*.parquet" for table in PARTED]
+        patterns += [f"{CATALOGUE}/*.parquet", f"{CATALOGUE}/*.sqlite", *_export_files(plan)]
         write_claim(self.folder / UNFINISHED, patterns, plan)
 
     def _remove(self, earlier: Plan) -> None:
@@ -89,21 +89,20 @@ class Output:
         remove_parts(self.folder, 0)
         if earlier["command"] == "resolve":
             remove_catalogue(self.folder)
-        for name in earlier["settings"]["exports"]:
-            path = self.folder / EXPORT_FILES[name]
-            path.unlink(missing_ok=True)
-            partial_path(path).unlink(missing_ok=True)
+        for name in _export_files(earlier):
+            (self.folder / name).unlink(missing_ok=True)
+            partial_path(self.folder / name).unlink(missing_ok=True)
 
 
 @contextmanager
-def open_output(folder: Path, force: bool) -> Iterator[Output]:
+def open_output(folder: Path) -> Iterator[Output]:
     if folder.exists() and not folder.is_dir():
         raise CorefineError(f"{folder} is a file, and the results are a folder. Choose another name.")
     is_new = not folder.exists()
     folder.mkdir(parents=True, exist_ok=True)
     with locked(folder / LOCK, f"Another run is writing to {folder}. Wait for it, or choose another folder."):
         try:
-            yield Output(folder, force)
+            yield Output(folder)
         finally:
             # A run that is refused leaves nothing behind.
             with suppress(OSError):
@@ -121,9 +120,12 @@ def _read_plan(path: Path) -> Plan | None:
         return None
 
 
+def _export_files(plan: Plan) -> list[str]:
+    return [EXPORTS[name].file_name for name in plan["settings"]["exports"]]
+
+
 def _names(plan: Plan) -> set[str]:
     """What a run puts in its folder."""
-    exports = {EXPORT_FILES[name] for name in plan["settings"]["exports"]}
-    return {FINISHED, UNFINISHED, *SCHEMAS, *exports} | (
-        {CATALOGUE} if plan["command"] == "resolve" else set()
-    )
+    tables = PARTED if plan.get("format_version", 1) > 1 else _PARTED_IN_VERSION_1
+    catalogue = [CATALOGUE] if plan["command"] == "resolve" else []
+    return {FINISHED, UNFINISHED, *tables, *_export_files(plan), *catalogue}

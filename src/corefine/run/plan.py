@@ -9,6 +9,7 @@ from typing import Any
 from corefine.read.inputs import STANDARD_INPUT
 from corefine.run.settings import Settings
 from corefine.storage.manifest import sha256_of
+from corefine.tables.folder import RESULTS_FORMAT
 
 Plan = dict[str, Any]
 
@@ -19,6 +20,7 @@ def make_plan(files: Sequence[Path], settings: Settings) -> Plan:
     """The checksums of the index and models are added once a worker has loaded them."""
     return {
         "written_by": "corefine",
+        "format_version": RESULTS_FORMAT.version,
         "command": settings.command,
         "settings": settings.as_json(),
         "versions": {name: metadata.version(name) for name in _PACKAGES}
@@ -44,6 +46,11 @@ def first_difference(before: Plan, now: Plan) -> str | None:
             return f"the input {name} is new"
         if before["inputs"][name] != now["inputs"][name]:
             return f"the input {name} has changed"
+    return difference_in_method(before, now)
+
+
+def difference_in_method(before: Plan, now: Plan) -> str | None:
+    """Why the same text might get other rows."""
     for section, what in (("settings", "the setting"), ("versions", "the version of")):
         for name, value in now[section].items():
             if before[section].get(name) != value:

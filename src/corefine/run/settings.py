@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from corefine.source import Source
 from corefine.workers.garbage import collector_paused
 
-EXPORT_FILES = {"jsonl": "results.jsonl", "corefud": "results.conllu"}
+NOT_ENGLISH = "not English; corefine reads only English, and --any-language turns this check off"
 _PATHS = ("index", "model", "gender_table", "names")
 
 
@@ -35,7 +35,8 @@ class Settings:
     text_column: str = "text"
     id_column: str = "id"
     exports: tuple[str, ...] = ()
-    """Keys of EXPORT_FILES."""
+    """Keys of EXPORTS."""
+    any_language: bool = False
 
     @collector_paused()
     def load_engine(self) -> Engine:

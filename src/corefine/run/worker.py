@@ -3,22 +3,21 @@
 import threading
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
-import orjson
 import pyarrow as pa
 
 from corefine.errors import CorefineError
 from corefine.read.items import Document, Unreadable
 from corefine.read.language import is_english
-from corefine.run.batching import Batch, Position
-from corefine.run.settings import Engine, Settings
-from corefine.tables.corefud import corefud_of_findings
+from corefine.run.exports import EXPORTS
+from corefine.run.settings import NOT_ENGLISH, Engine, Settings
+from corefine.run.stack import Stack
 from corefine.tables.rows import Findings, make_tables
 from corefine.workers.threads import one_thread
 
 # A Dask worker may run tasks on several threads, and an engine serves one at a time.
 _ENGINE_LOCK = threading.Lock()
-_JSON_LINE = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
 
 
 @dataclass(frozen=True)
@@ -30,10 +29,11 @@ class Job:
 
 @dataclass(frozen=True, slots=True)
 class Processed:
-    tables: dict[str, pa.Table]
-    exports: dict[str, bytes]
+    numbers: list[int]
+    """Of the records that are in `stack`. The others are in `errors`."""
+    stack: Stack
+    errors: pa.Table
     provenance: dict[str, str]
-    end: Position
 
 
 @lru_cache(maxsize=1)
@@ -46,37 +46,34 @@ def engine_provenance(job: Job) -> dict[str, str]:
         return _load(job).provenance
 
 
-def process_batch(job: Job, batch: Batch) -> Processed:
+def process_batch(job: Job, records: dict[int, Document | Unreadable]) -> Processed:
     errors: dict[int, Unreadable] = {}
     documents: dict[int, Document] = {}
-    for number, record in enumerate(batch.records, batch.end.records - len(batch.records) + 1):
+    for number, record in records.items():
         if isinstance(record, Unreadable):
             errors[number] = record
-        elif is_english(record.text):
+        elif job.settings.any_language or is_english(record.text):
             documents[number] = record
         else:
-            errors[number] = Unreadable(
-                record.source, record.doc_id, "not English; corefine reads only English"
-            )
+            errors[number] = Unreadable(record.source, record.doc_id, NOT_ENGLISH)
     with _ENGINE_LOCK:
         engine = _load(job)
         with one_thread():
-            found = _find_what_can_be(engine, job.settings, documents, errors)
-            exports = {name: _export(name, found) for name in job.settings.exports}
-    tables = make_tables(list(found.values()), [errors[number] for number in sorted(errors)])
-    return Processed(tables, exports, engine.provenance, batch.end)
+            answers = _answer_what_can_be(engine, documents, errors)
+            exports = {name: list(EXPORTS[name].write(answers)) for name in job.settings.exports}
+    found = [Findings.of(document, answer) for document, answer in answers.values()]
+    tables = make_tables(found, [errors[number] for number in sorted(errors)])
+    error_rows = tables.pop("errors")
+    return Processed(list(answers), Stack(tables, exports), error_rows, engine.provenance)
 
 
-def _find_what_can_be(
-    engine: Engine, settings: Settings, documents: dict[int, Document], errors: dict[int, Unreadable]
-) -> dict[int, Findings]:
+def _answer_what_can_be(
+    engine: Engine, documents: dict[int, Document], errors: dict[int, Unreadable]
+) -> dict[int, tuple[Document, Any]]:
     """When a batch fails, its documents are tried one by one, and those at fault go to `errors`."""
     try:
         answers = engine.stream([document.as_source() for document in documents.values()])
-        return {
-            number: Findings(document, answer) if settings.command == "it" else Findings.of(document, answer)
-            for (number, document), answer in zip(documents.items(), answers, strict=True)
-        }
+        return dict(zip(documents, zip(documents.values(), answers, strict=True), strict=True))
     except OSError:
         # The machine is at fault and not the document: stop, so that a resumed run tries it again.
         raise
@@ -86,13 +83,7 @@ def _find_what_can_be(
             cause = str(error) if isinstance(error, CorefineError) else f"corefine failed on it: {error!r}"
             errors[number] = Unreadable(document.source, document.doc_id, cause)
             return {}
-    found: dict[int, Findings] = {}
+    found: dict[int, tuple[Document, Any]] = {}
     for number, document in documents.items():
-        found |= _find_what_can_be(engine, settings, {number: document}, errors)
+        found |= _answer_what_can_be(engine, {number: document}, errors)
     return found
-
-
-def _export(name: str, found: dict[int, Findings]) -> bytes:
-    if name == "corefud":
-        return "".join(corefud_of_findings(found)).encode()
-    return b"".join(orjson.dumps(findings.as_record(), option=_JSON_LINE) for findings in found.values())

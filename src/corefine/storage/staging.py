@@ -1,10 +1,11 @@
 """Write a folder's new content out of sight, and replace the old only when the new is whole.
 
-Files move one by one, because users may keep files of their own in the folder. The work is hidden inside the
-folder, so it is on the same disk. A move that was killed is completed by the next command that writes there.
+Subfolders move whole, which makes the change a few renames, unless users keep files of their own in them. The
+work is hidden inside the folder, so it is on the same disk. `recover` completes a move that was killed.
 """
 
 import shutil
+import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
@@ -65,8 +66,9 @@ class Staging:
             if path not in (self.work / _LOCK_FILE, self.staged):
                 remove(path)
 
-    def commit(self) -> None:
-        self.staged.rename(self._sealed)
+    def commit(self, content: Path | None = None) -> None:
+        """`content` is a folder inside `work` to take in place of `staged`."""
+        (content or self.staged).rename(self._sealed)
         self._put_in_place()
 
     def recover(self) -> None:
@@ -89,17 +91,30 @@ class Staging:
         """Can be repeated from any point at which it was killed."""
         record = self._sealed / self.record
         if record.exists():
-            for path in list(self.old_files(self.output)):
-                path.unlink(missing_ok=True)
-                if path.parent != self.output:
-                    with suppress(OSError):
-                        path.parent.rmdir()
+            self._clear_old()
             record.replace(self.output / self.record)
-        files = [path for path in self._sealed.rglob("*") if path.is_file()]
-        for file in sorted(files, key=lambda file: file.name == self.last):
-            target = self.output / file.relative_to(self._sealed)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            file.replace(target)
+        if self._sealed.exists():
+            self._move(self._sealed, self.output)
         with suppress(OSError):
             self.discard_work()
         shutil.rmtree(self.work, ignore_errors=True)
+
+    def _clear_old(self) -> None:
+        old = dict.fromkeys(self.old_files(self.output))
+        wholly_old = {
+            folder
+            for folder in {path.parent for path in old} - {self.output}
+            if folder.is_dir() and not folder.is_symlink() and all(path in old for path in folder.iterdir())
+        }
+        for path in old:
+            if path.parent not in wholly_old:
+                path.unlink(missing_ok=True)
+        for folder in wholly_old:
+            folder.replace(self.work / uuid.uuid4().hex)
+
+    def _move(self, source: Path, target: Path) -> None:
+        for path in sorted(source.iterdir(), key=lambda path: path.name == self.last):
+            if path.is_dir() and (target / path.name).is_dir():
+                self._move(path, target / path.name)
+            else:
+                path.replace(target / path.name)

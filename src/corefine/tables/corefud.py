@@ -1,21 +1,34 @@
 """Write chains in the bracket notation of CoNLL-2012 and CorefUD."""
 
+import re
+import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from corefine.tables.rows import Findings
+from corefine.source import Span
 
-Span = tuple[int, int]
 TokenMention = tuple[int, int, int]
 """First token, stop token, entity."""
+
+# The format has a closed list of entity types. A semantic class that is not here is "other".
+_ENTITY_TYPES = {
+    **{name: name for name in ("person", "place", "animal", "object", "time", "abstract", "event")},
+    "organisation": "organization",
+    "date": "time",
+    "money": "number",
+    "quantity": "number",
+    "work": "abstract",
+}
+_SENTENCE_ID = re.compile(r"^# sent_id = d\d+", re.MULTILINE)
+_ENTITY_ID = re.compile(r"d\d+(?=\.e[^\t\n]*$)", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
 class WordSyntax:
     lemma: str = "_"
-    upos: str = "_"
+    upos: str = "X"
     xpos: str = "_"
     head: int | None = None
     """A token's index in the document; None for a root."""
@@ -51,8 +64,13 @@ def brackets(mentions: Sequence[tuple[int, int, str, str]], n_tokens: int) -> li
     for first, stop, entity, _ in reversed(outermost_first):
         if stop - first > 1:
             on_token[stop - 1].append(f"{entity})")
+    opens = {first for first, stop, _, _ in mentions if stop - first > 1}
     for first, stop, _, opening in outermost_first:
-        on_token[first].append(f"({opening}" if stop - first > 1 else f"({opening})")
+        if stop - first > 1:
+            on_token[first].append(f"({opening}")
+        else:
+            # A one-word mention is innermost: after the brackets that open, or else before those that close.
+            on_token[first].insert(len(on_token[first]) if first in opens else 0, f"({opening})")
     return on_token
 
 
@@ -62,7 +80,7 @@ def corefud_lines(
     document: TokenizedText,
     sentences: Sequence[range],
     mentions: Sequence[TokenMention],
-    entity_types: Sequence[str] = (),
+    semantic_classes: Sequence[str] = (),
 ) -> Iterator[str]:
     """`number` makes the ids of sentences and entities unique in the file."""
     text, tokens = document.text, document.tokens
@@ -74,14 +92,15 @@ def corefud_lines(
         parents = (word.head for word in syntax[first:stop])
         head = next((at for at, up in enumerate(parents, 1) if up is None or not first <= up < stop), 1)
         name = f"d{number}.e{entity}"
-        labelled.append((first, stop, name, f"{name}-{entity_types[entity] if entity_types else ''}-{head}"))
+        entity_type = _ENTITY_TYPES.get(semantic_classes[entity] if semantic_classes else "", "other")
+        labelled.append((first, stop, name, f"{name}-{entity_type}-{head}"))
     on_token = brackets(labelled, len(tokens))
     gaps = [text[end:start] for (_, end), (start, _) in pairwise(tokens)] + [" "]
-    yield f"# newdoc id = {' '.join(doc_id.split())}\n# global.Entity = eid-etype-head-other\n"
+    yield f"{_newdoc(doc_id)}\n# global.Entity = eid-etype-head-other\n"
     for sentence_number, sentence in enumerate(sentences, 1):
         if sentence.start == 0 or gaps[sentence.start - 1].count("\n") > 1:
             yield "# newpar\n"
-        forms = [" ".join(text[slice(*tokens[index])].split()) for index in sentence]
+        forms = [_field(text[slice(*tokens[index])]) for index in sentence]
         spaced = "".join(form + " " * bool(gaps[index]) for form, index in zip(forms, sentence, strict=True))
         yield f"# sent_id = d{number}-{sentence_number}\n# text = {spaced.rstrip()}\n"
         root = next((index for index in sentence if syntax[index].head is None), sentence.start)
@@ -91,36 +110,26 @@ def corefud_lines(
             tree = "0\troot" if index == root else f"{parent - sentence.start + 1}\tdep"
             misc = [f"Entity={''.join(on_token[index])}"] if on_token[index] else []
             misc += ["SpaceAfter=No"] * (not gaps[index]) + ["TokenRange={}:{}".format(*tokens[index])]
-            described = f"{word.lemma}\t{word.upos}\t{word.xpos}"
+            described = f"{_field(word.lemma)}\t{word.upos}\t{word.xpos}"
             yield f"{index - sentence.start + 1}\t{form}\t{described}\t_\t{tree}\t_\t{'|'.join(misc)}\n"
         yield "\n"
 
 
-def corefud_of_findings(found: Mapping[int, Findings]) -> Iterator[str]:
-    """Results keep no syntax, so the texts are parsed again."""
-    from corefine.parse.parser import load_parser
+def renumbered(lines: str, number: int, doc_id: str | None = None) -> str:
+    """The lines of one document, as `corefud_lines` gives them for another number and id."""
+    newdoc, _, rest = lines.partition("\n")
+    sentences = []
+    for sentence in rest.split("\n\n"):
+        comments, first_word, words = sentence.partition("\n1\t")
+        comments = _SENTENCE_ID.sub(f"# sent_id = d{number}", comments)
+        sentences.append(comments + first_word + _ENTITY_ID.sub(f"d{number}", words))
+    return lines and (newdoc if doc_id is None else _newdoc(doc_id)) + "\n" + "\n\n".join(sentences)
 
-    parses = load_parser().parse([findings.document.text for findings in found.values()], entities=False)
-    for (number, findings), parsed in zip(found.items(), parses, strict=True):
-        doc = parsed.doc
-        document = TokenizedText(
-            parsed.text,
-            list(zip(parsed.starts.tolist(), parsed.ends.tolist(), strict=True)),
-            [token.i for token in doc if token.is_sent_start],
-            [
-                WordSyntax(
-                    token.lemma_ or "_",
-                    token.pos_,
-                    token.tag_,
-                    None if token.head.i == token.i else token.head.i,
-                )
-                for token in doc
-            ],
-        )
-        clusters: list[list[Span]] = [[] for _ in findings.entities]
-        for mention in findings.mentions:
-            clusters[mention.entity_id].append((mention.start, mention.end))
-        mentions = document.token_mentions(clusters)
-        types = [entity.semantic_class for entity in findings.entities]
-        sentences = document.sentences(mentions)
-        yield from corefud_lines(findings.document.doc_id, number, document, sentences, mentions, types)
+
+def _newdoc(doc_id: str) -> str:
+    return f"# newdoc id = {_field(doc_id)}"
+
+
+def _field(text: str) -> str:
+    """CoNLL-U wants composed accents, no white space but single spaces, and no empty field."""
+    return unicodedata.normalize("NFC", " ".join(text.split())) or "_"

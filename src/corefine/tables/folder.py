@@ -5,6 +5,7 @@ Part N of every table covers the same documents, and rows keep the order of the 
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from corefine.storage.manifest import StoredFormat
+from corefine.tables.replacement import FINISHED, staging_of
 
-RESULTS_FORMAT = StoredFormat("results folder", "run.json", 2, "corefine resolve")
+RESULTS_FORMAT = StoredFormat("results folder", FINISHED, 2, "corefine resolve")
+_ERRORS_SHOWN = 5
 
 _TEXT, _INT, _FLOAT = pa.string(), pa.int64(), pa.float64()
 _QUERY = pa.struct({"name": _TEXT, "pattern": _TEXT, "count": _INT, "note": _TEXT})
@@ -150,8 +153,19 @@ class Results:
     def read(self, table: str, columns: Sequence[str] | None = None) -> pa.Table:
         return pa.concat_tables(self.parts(table, columns))
 
+    def first_errors(self) -> list[str]:
+        """Indented lines for a summary."""
+        errors = (row for part in self.parts("errors") for row in part[:_ERRORS_SHOWN].to_pylist())
+        lines = [
+            f"  {', '.join(filter(None, (error['source'], error['record'])))}: {error['reason']}"
+            for error in islice(errors, _ERRORS_SHOWN)
+        ]
+        more = self.run["rows"]["errors"] - len(lines)
+        return lines + [f"  and {more:,} more"] * (more > 0)
 
-def open_results(folder: Path) -> Results:
+
+def open_results(folder: Path, *, checksums: bool = False) -> Results:
     """Refuses a folder that is missing, unfinished, damaged or from a later release."""
-    run = RESULTS_FORMAT.open(folder)
+    staging_of(folder).recover()
+    run = RESULTS_FORMAT.open(folder, checksums=checksums)
     return Results(folder, run | {"rows": dict.fromkeys(SCHEMAS, 0) | run["rows"]})

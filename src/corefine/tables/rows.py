@@ -24,21 +24,26 @@ class Findings:
     substitutions: Sequence[Substitution] = ()
 
     @classmethod
-    def of(cls, document: Document, resolution: Resolution) -> "Findings":
-        rows = {name: getattr(resolution, name) for name in FINDING_TABLES}
-        return cls(document, resolved_text=resolution.resolved_text, **rows)
+    def of(cls, document: Document, answer: Resolution | Sequence[ItDecision]) -> "Findings":
+        if not isinstance(answer, Resolution):
+            return cls(document, answer)
+        rows = {name: getattr(answer, name) for name in FINDING_TABLES}
+        return cls(document, resolved_text=answer.resolved_text, **rows)
 
     def as_record(self) -> dict[str, Any]:
         """The document's row, with the rows of the other tables inside it."""
         return {
             "doc_id": self.document.doc_id,
-            "source": self.document.source,
+            **labels_of(self.document),
             "text": self.document.text,
             "resolved_text": self.resolved_text,
-            "title": self.document.title,
-            "metadata": self.document.metadata,
             **{name: getattr(self, name) for name in FINDING_TABLES},
         }
+
+
+def labels_of(document: Document) -> dict[str, Any]:
+    """The columns that describe a document and play no part in resolving it."""
+    return {"source": document.source, "title": document.title, "metadata": document.metadata}
 
 
 def make_tables(found: Sequence[Findings], errors: Sequence[Unreadable] = ()) -> dict[str, pa.Table]:

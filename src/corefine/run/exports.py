@@ -1,0 +1,65 @@
+"""The files that a run can write beside its tables. Each is the bytes of one document after another."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import orjson
+
+from corefine.read.items import Document
+from corefine.tables.corefud import renumbered
+from corefine.tables.rows import Findings
+
+_JSON_LINE = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
+
+Answers = Mapping[int, tuple[Document, Any]]
+"""What the engine said of each document, by its number in the input."""
+
+
+@dataclass(frozen=True)
+class Export:
+    file_name: str
+    write: Callable[[Answers], Iterator[bytes]]
+    relabel: Callable[[bytes, dict[str, Any], int], bytes]
+    """Give a document that an update keeps its new columns and number."""
+
+
+def _write_jsonl(answers: Answers) -> Iterator[bytes]:
+    for document, answer in answers.values():
+        yield orjson.dumps(Findings.of(document, answer).as_record(), option=_JSON_LINE)
+
+
+def _relabel_jsonl(line: bytes, columns: dict[str, Any], _: int) -> bytes:
+    return orjson.dumps(orjson.loads(line) | columns, option=_JSON_LINE) if columns else line
+
+
+def _write_jsonlines(answers: Answers) -> Iterator[bytes]:
+    for document, resolution in answers.values():
+        sentences = [[document.text[start:end] for start, end in tokens] for tokens in resolution.sentences]
+        record = {"doc_key": document.doc_id, "sentences": sentences, "clusters": resolution.token_clusters}
+        yield orjson.dumps(record, option=_JSON_LINE)
+
+
+def _relabel_jsonlines(line: bytes, columns: dict[str, Any], number: int) -> bytes:
+    return _relabel_jsonl(line, {"doc_key": columns["doc_id"]} if "doc_id" in columns else {}, number)
+
+
+def _write_corefud(answers: Answers) -> Iterator[bytes]:
+    """A resolution keeps no syntax, so the texts are parsed again."""
+    from corefine.parse.parser import load_parser
+    from corefine.tables.treebank import corefud_of
+
+    parses = load_parser().parse([document.text for document, _ in answers.values()], entities=False)
+    for (number, (document, resolution)), parsed in zip(answers.items(), parses, strict=True):
+        yield corefud_of(document.doc_id, number, resolution, parsed).encode()
+
+
+def _relabel_corefud(lines: bytes, columns: dict[str, Any], number: int) -> bytes:
+    return renumbered(lines.decode(), number, columns.get("doc_id")).encode()
+
+
+EXPORTS = {
+    "jsonl": Export("results.jsonl", _write_jsonl, _relabel_jsonl),
+    "jsonlines": Export("results.jsonlines", _write_jsonlines, _relabel_jsonlines),
+    "corefud": Export("results.conllu", _write_corefud, _relabel_corefud),
+}

@@ -1,0 +1,125 @@
+"""One pass over the input: batches go to the workers, and their rows into the parts of a folder."""
+
+import uuid
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+
+from corefine.errors import CorefineError
+from corefine.read.items import Document, ReadOptions, Unreadable
+from corefine.run.assembly import assemble
+from corefine.run.batching import Batch, Position, approximate_size, read_batches
+from corefine.run.checkpoints import Checkpoint, PartWriter
+from corefine.run.earlier import EarlierResults
+from corefine.run.output import CannotResume, Output
+from corefine.run.plan import Plan
+from corefine.run.refusals import refuse_another_method
+from corefine.run.settings import Settings
+from corefine.run.worker import Job, engine_provenance, process_batch
+from corefine.tables.folder import RESULTS_FORMAT, Results
+from corefine.workers.pool import open_pool, usable_cores
+from corefine.workers.progress import Progress
+
+# The text that makes a worker worth starting: about a second of work.
+CHARS_PER_WORKER = {"resolve": 60_000, "it": 200_000}
+# An update may go far before it finds work, and what is read ahead stays in memory.
+_MOST_RECORDS_AHEAD = 100_000
+
+
+class NothingProcessed(CorefineError):
+    """Every record ended in `errors`."""
+
+
+@dataclass(frozen=True)
+class Run:
+    file_keys: dict[Path, bytes | None]
+    plan: Plan
+    settings: Settings
+    workers: int | None
+    scheduler: str | None
+    progress: Progress
+
+    def write(
+        self, output: Output, earlier: EarlierResults | None = None, replaces: Path | None = None
+    ) -> None:
+        output.check(self.plan)
+        options = ReadOptions(self.settings.text_column, self.settings.id_column)
+        batches = read_batches(self.file_keys, options, earlier)
+        _skip(batches, output.start.position, output)
+        workers, batches = _workers_worth_starting(
+            batches, self.workers or usable_cores(), CHARS_PER_WORKER[self.settings.command]
+        )
+        job = Job(self.settings.with_absolute_paths() if self.scheduler else self.settings, uuid.uuid4().hex)
+        with open_pool(workers, self.scheduler) as pool:
+            # All workers load at once, and a missing model is found before anything is changed.
+            checksums, *_ = pool.map(engine_provenance, [job] * pool.size)
+            plan = self.plan | {"checksums": checksums}
+            if earlier:
+                refuse_another_method(earlier.results, plan)
+            output.check(plan)
+            output.begin(plan)
+            writer = PartWriter(output.folder, output.start, self.settings.exports)
+            shown = output.start.position.approximate_bytes
+            total = sum(map(approximate_size, self.file_keys))
+            self.progress.start(self.settings.command, total - shown or None, "bytes")
+            handed_out: deque[Batch] = deque()
+            for processed in pool.map(partial(process_batch, job), _hand_out(batches, handed_out)):
+                if processed.provenance != checksums:
+                    raise CorefineError(
+                        "The workers have different models or indexes. Give them all the same files."
+                    )
+                batch = handed_out.popleft()
+                writer.add(assemble(batch, processed, earlier))
+                self.progress.advance(batch.end.approximate_bytes - shown)
+                shown = batch.end.approximate_bytes
+        written = writer.finish()
+        self._seal(output.folder, written, plan | _totals(writer.checkpoint), replaces)
+        output.end()
+
+    def _seal(self, folder: Path, written: list[Path], record: Plan, replaces: Path | None) -> None:
+        if not record["rows"]["documents"]:
+            causes = Results(folder, record).first_errors()
+            raise NothingProcessed("\n".join(["No document was processed:", *causes]))
+        RESULTS_FORMAT.seal(folder, written, record)
+        if self.settings.command == "resolve":
+            from corefine.catalogue.build import write_catalogue
+
+            self.progress.start("catalogue", None, "documents")
+            write_catalogue(folder, replaces)
+
+
+def _totals(end: Checkpoint) -> Plan:
+    return {"parts": end.parts, "rows": end.rows, "renamed_ids": end.position.renamed_ids}
+
+
+def _hand_out(
+    batches: Iterator[Batch], handed_out: deque[Batch]
+) -> Iterator[dict[int, Document | Unreadable]]:
+    for batch in batches:
+        handed_out.append(batch)
+        yield batch.work
+
+
+def _skip(batches: Iterator[Batch], done: Position, output: Output) -> None:
+    """Read past what is done, which also recalls the ids that are taken."""
+    last = deque(islice(batches, done.batches), maxlen=1)
+    if (last[0].end if last else Position()) != done:
+        raise CannotResume(output.folder, "the input reads differently now")
+
+
+def _workers_worth_starting(
+    batches: Iterator[Batch], most: int, chars_each: int
+) -> tuple[int, Iterator[Batch]]:
+    ahead: list[Batch] = []
+    worth, records, chars, tasks = 1, 0, 0, 0
+    for batch in batches:
+        ahead.append(batch)
+        work = batch.chars_of_work
+        records, chars, tasks = records + len(batch.records), chars + work, tasks + bool(work)
+        worth = most if records > _MOST_RECORDS_AHEAD else max(1, min(tasks, chars // chars_each))
+        if worth >= most:
+            break
+    return min(worth, most), chain(iter(ahead), batches)
