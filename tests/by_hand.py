@@ -66,7 +66,9 @@ def discourse_of(*sentences):
     syntax.parsed.doc.tensor = np.ones((syntax.size, 96), dtype=np.float32)
     alone = syntax.has_word(DEMONSTRATIVES) & ~syntax.has_label("det")
     found = whole_phrases(syntax) + [markable(syntax, t, t + 1, t) for t in np.flatnonzero(alone).tolist()]
-    return Discourse(syntax, LEXICON, found, {})
+    discourse = Discourse(syntax, LEXICON, found, {})
+    discourse.traits["in_chain"] = np.ones(discourse.size, dtype=np.float32)
+    return discourse
 
 
 def chained(markables, labels):

@@ -84,9 +84,9 @@ def _describe_lexicon() -> Path:
 
 def _describe_it_model(folder: Path | None) -> str:
     from corefine.it.model import IT_MODEL_FORMAT
-    from corefine.storage.shipped import model_half
+    from corefine.storage.shipped import model_part
 
-    half = model_half(folder, "it")
+    half = model_part(folder, "it")
     IT_MODEL_FORMAT.open(half, checksums=True)
     return f"checksum {IT_MODEL_FORMAT.checksum(half)[:12]}"
 

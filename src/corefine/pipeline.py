@@ -7,12 +7,13 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
+from corefine.encode.encoder import Encoder
 from corefine.entities.resolution import build_resolution
 from corefine.errors import CorefineError
 from corefine.index.store import open_index
 from corefine.it.classifier import ItClassifier
 from corefine.lexicon import Lexicon, load_lexicon
-from corefine.link.discourse import Discourse
+from corefine.link.analysis import Analysis, analyse
 from corefine.link.learned import LearnedLinker
 from corefine.link.links import Linked
 from corefine.link.model import CorefModel, load_coref_model
@@ -25,6 +26,7 @@ from corefine.parse.syntax import Syntax
 from corefine.read.limits import MAX_DOCUMENT_CHARS
 from corefine.results import ItDecision, Resolution
 from corefine.source import Source, Span
+from corefine.storage.shipped import model_part
 from corefine.workers.batches import batched_by_size
 from corefine.workers.garbage import collector_paused
 from corefine.workers.threads import one_thread
@@ -52,14 +54,18 @@ class ItFinder:
 
 
 class Resolver:
-    def __init__(self, it_finder: ItFinder, model: CorefModel, lexicon: Lexicon, method: str) -> None:
-        self._it, self._lexicon = it_finder.classifier, lexicon
+    def __init__(
+        self, it_finder: ItFinder, model: CorefModel, lexicon: Lexicon, method: str, encoder: Encoder | None
+    ) -> None:
+        self._it, self._encoder = it_finder.classifier, encoder
         self._finder = MarkableFinder(model.forests["left"], model.forests["right"], lexicon)
         self._linker = LearnedLinker(model.forests, model.arrays)
         self._paper = None if method == "model" else PaperLinker(model.forests, method, lexicon)
         self._parser = load_parser()
         self.provenance = {**it_finder.provenance, **lexicon.provenance, "coref_model": model.checksum}
         """Checksums of the index, models and tables in use."""
+        if encoder:
+            self.provenance["encoder"] = encoder.checksum
 
     def resolve(self, text: str | Source) -> Resolution:
         return next(self.stream([text]))
@@ -79,20 +85,21 @@ class Resolver:
             Syntax(replace(parsed, speaker_labels=source.speaker_labels))
             for parsed, source in zip(parsed_texts, sources, strict=True)
         ]
-        it = map(pleonastic_decisions, parses) if self._paper else self._it.classify(parses)
-        return list(map(self._resolve_parsed, sources, parses, it))
-
-    def _resolve_parsed(self, source: Source, syntax: Syntax, it: dict[int, ItDecision]) -> Resolution:
-        resolution = build_resolution(syntax, self._link(syntax, it), tuple(it.values()))
-        return replace(resolution, sentences=source.sentences or _sentences(syntax))
-
-    def _link(self, syntax: Syntax, it: dict[int, ItDecision]) -> Linked:
-        markables = self._finder.find(syntax, it)
-        if not markables:
-            return Linked([], [])
         if self._paper:
-            return self._paper.link(syntax, markables)
-        return with_speakers(syntax, self._linker.link(Discourse(syntax, self._lexicon, markables, it)))
+            analyses = [Analysis(syntax, pleonastic_decisions(syntax), None) for syntax in parses]
+        else:
+            analyses = analyse(parses, self._it, self._encoder)
+        return list(map(self._resolve_analysed, sources, analyses))
+
+    def _resolve_analysed(self, source: Source, analysis: Analysis) -> Resolution:
+        resolution = build_resolution(analysis.syntax, self._link(analysis), tuple(analysis.it.values()))
+        return replace(resolution, sentences=source.sentences or _sentences(analysis.syntax))
+
+    def _link(self, analysis: Analysis) -> Linked:
+        if self._paper:
+            return self._paper.link(analysis.syntax, self._finder.find(analysis.syntax, analysis.it))
+        discourse = analysis.discourse(self._finder)
+        return with_speakers(analysis.syntax, self._linker.link(discourse)) if discourse else Linked([], [])
 
 
 @collector_paused()
@@ -102,12 +109,24 @@ def load(
     method: str = "model",
     gender_table: Place = None,
     names: Place = None,
+    *,
+    fast: bool = False,
 ) -> Resolver:
-    """With no arguments, the starter index and the models inside the package."""
+    """With no arguments, the starter index and the models inside the package. `fast` does without the
+    encoder, as the papers' methods and a model that names none of its features always do."""
     if method not in METHODS:
         raise CorefineError(f"There is no method {method!r}. Choose {', '.join(METHODS)}.")
-    coref_model, lexicon = load_coref_model(_path(model)), load_lexicon(_path(gender_table), _path(names))
-    return Resolver(load_it_finder(index, model), coref_model, lexicon, method)
+    coref_model = load_coref_model(_path(model), fast or method != "model")
+    if fast and method == "model" and coref_model.reads_encoder:
+        raise CorefineError(
+            f"The model {model} reads the encoder. Leave out --fast, or train it with --fast."
+        )
+    needs_encoder = method == "model" and coref_model.reads_encoder
+    encoder = Encoder(model_part(_path(model), "encoder")) if needs_encoder else None
+    lexicon = load_lexicon(_path(gender_table), _path(names))
+    return Resolver(
+        load_it_finder(index, model, fast=not needs_encoder), coref_model, lexicon, method, encoder
+    )
 
 
 @collector_paused()
@@ -117,9 +136,13 @@ def load_it_finder(
     method: str = "model",
     backend: str = "ngram",
     paper_constants: bool = False,
+    *,
+    fast: bool = False,
 ) -> ItFinder:
     opened = open_index(_path(index))
-    classifier = ItClassifier(opened, _path(model), method, backend, paper_constants=paper_constants)
+    classifier = ItClassifier(
+        opened, _path(model), method, backend, paper_constants=paper_constants, fast=fast
+    )
     return ItFinder(classifier, opened.checksum)
 
 

@@ -1,11 +1,12 @@
 """What corefine says about a text. Field names are the columns of the tables; offsets count code points."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from corefine.source import Span, TokenRange, token_ranges
 
 ItLabel = Literal["referential", "extraposition", "cleft", "other_expletive"]
+IT_LABELS: tuple[ItLabel, ...] = get_args(ItLabel)
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from by_hand import discourse_of
 
-from corefine.link.decoding import Scored, decode
-from corefine.link.pairs import Pairs
+from corefine.link.cast import Cast
+from corefine.link.decoding import decode
+from corefine.link.pairs import Pairs, Scored
 
 
 def subjects(*words):
@@ -13,7 +14,8 @@ def subjects(*words):
 
 def links(discourse, *scored):
     anaphor, antecedent, probability = map(np.array, zip(*scored, strict=True))
-    return decode(discourse, Scored(Pairs(anaphor, antecedent), probability))
+    scored = Scored(Pairs(anaphor, antecedent), probability)
+    return decode(discourse, scored, Cast(discourse, scored))
 
 
 def antecedents(discourse, *scored):

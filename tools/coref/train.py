@@ -1,6 +1,6 @@
-"""Train the shipped coreference model, on data that allows commercial use.
+"""Train the shipped coreference models, on data that allows commercial use.
 
-Usage: python tools/coref/train.py DATA [FOLDER]
+Usage: python tools/coref/train.py DATA [FOLDER] [--only default|fast]
 
 The .txt files beside this script were written and labelled by a language model. Each line is a document,
 with `[span]N` for a mention of entity N and a written `\\n` for a line break.
@@ -12,10 +12,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from corefine.cli.console import progress_bars
+from corefine.encode.encoder import Encoder
 from corefine.evaluate import datasets
 from corefine.evaluate.gold import GoldDocument
 from corefine.evaluate.hard_cases import HardCase
-from corefine.storage.shipped import PACKAGE_DATA
+from corefine.storage.shipped import PACKAGE_DATA, model_part
 from corefine.train.boosting import Booster
 from corefine.train.coref import TrainingData, train_coref
 
@@ -33,6 +34,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("folder", type=Path, nargs="?", default=PACKAGE_DATA / "models")
+    parser.add_argument("--only", choices=["default", "fast"])
     options = parser.parse_args()
     documents = [document for document in datasets.ontogum(options.data, "train") if document.commercial_ok]
     for path in sorted(Path(__file__).parent.glob("*.txt")):
@@ -41,7 +43,10 @@ def main() -> None:
         documents, datasets.litbank(options.data, "train"), datasets.gap(options.data, "train")
     )
     with progress_bars() as progress:
-        train_coref(data, options.folder, Booster(), progress)
+        if options.only != "default":
+            train_coref(data, options.folder / "fast", Booster(), progress)
+        if options.only != "fast":
+            train_coref(data, options.folder, Booster(), progress, Encoder(model_part(None, "encoder")))
 
 
 if __name__ == "__main__":

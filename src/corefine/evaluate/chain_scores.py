@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from corefine.errors import CorefineError
 from corefine.evaluate.gold import GoldDocument, Span
-from corefine.evaluate.metrics import Scores, Tally, score_document
+from corefine.evaluate.metrics import Scores, Tally, calibration_gap, score_document
 from corefine.results import Resolution
 
 Clusters = list[list[Span]]
@@ -61,6 +61,21 @@ def score_chains(
     if by_genre:
         figures |= {f"CoNLL F1, {genre or 'no genre'}": genres[genre].conll for genre in sorted(genres)}
     return {name: 100 * value for name, value in figures.items()}
+
+
+def calibration_of_scores(
+    documents: Sequence[GoldDocument], resolutions: Sequence[Resolution]
+) -> dict[str, float]:
+    """How far `score` lies from the share of links whose two mentions are in one gold chain, in points."""
+    scores, right = [], []
+    for document, resolution in zip(documents, resolutions, strict=True):
+        chain_of = {span: number for number, cluster in enumerate(document.clusters) for span in cluster}
+        chains = [chain_of.get((mention.start, mention.end)) for mention in resolution.mentions]
+        for mention, chain in zip(resolution.mentions, chains, strict=True):
+            if mention.antecedent_id is not None and mention.score is not None:
+                scores.append(mention.score)
+                right.append(chain is not None and chain == chains[mention.antecedent_id])
+    return {"calibration error of score": calibration_gap(right, scores)}
 
 
 def align_response(documents: Sequence[GoldDocument], responses: Sequence[GoldDocument]) -> list[Clusters]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from corefine.evaluate.it_gold import GoldIt
 from corefine.evaluate.markdown import markdown_table
+from corefine.evaluate.metrics import calibration_gap
 from corefine.it.classifier import ItClassifier
 from corefine.it.model import LABELS
 from corefine.parse.parser import load_parser
@@ -102,10 +103,7 @@ def candidate_recall(gold: Sequence[str], decisions: Sequence[ItDecision]) -> fl
 
 
 def calibration_error(gold: Sequence[str], probabilities: Sequence[float]) -> float:
-    """In percentage points: the mean gap between probability and outcome, over ten bins of probability."""
-    chances = np.array(probabilities)
-    gaps = np.bincount(np.minimum(chances * 10, 9).astype(int), chances - (np.array(gold) != "referential"))
-    return 100 * float(np.abs(gaps).sum()) / len(chances)
+    return calibration_gap([label != "referential" for label in gold], probabilities)
 
 
 def as_markdown(scores: Mapping[str, Mapping[str, KindScore]]) -> str:

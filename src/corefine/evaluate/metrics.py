@@ -121,3 +121,10 @@ def _best_alignment(shared: _Overlaps, key_sizes: list[int], response_sizes: lis
     for cell, ((left, right), count) in zip(cells, shared.items(), strict=True):
         similarity[cell] = 2 * count / (key_sizes[left] + response_sizes[right])
     return float(similarity[linear_sum_assignment(similarity, maximize=True)].sum())
+
+
+def calibration_gap(outcomes: Sequence[bool], probabilities: Sequence[float]) -> float:
+    """In percentage points: the mean gap between probability and outcome, over ten bins of probability."""
+    chances = np.array(probabilities)
+    gaps = np.bincount(np.minimum(chances * 10, 9).astype(int), chances - np.array(outcomes))
+    return 100 * float(np.abs(gaps).sum()) / max(len(chances), 1)

@@ -21,7 +21,7 @@ from corefine.it.reasons import model_reason, rule_reason
 from corefine.it.trait_network import Floats
 from corefine.parse.syntax import Syntax
 from corefine.results import ItDecision, ItLabel, Query
-from corefine.storage.shipped import model_half
+from corefine.storage.shipped import model_part
 
 METHODS = ("model", "rule", "paice-husk")
 _BATCH = 1024
@@ -36,12 +36,13 @@ class ItClassifier:
         backend: str = "ngram",
         *,
         paper_constants: bool = False,
+        fast: bool = False,
     ) -> None:
         """`paper_constants` gives equation 3 the paper's constants, which assume the whole web. The model
         still reads the calibrated rule's verdict, as it did in training."""
         if method not in METHODS:
             raise CorefineError(f"There is no method {method!r} for 'it'. Choose {', '.join(METHODS)}.")
-        folder = model_half(model_folder, "it")
+        folder = model_part(model_folder, "it", fast)
         self._index, self._method = index, method
         self._asker = Asker(index.counter(backend))
         self._calibrated = constants_for(index.n_tokens, load_calibration(folder))

@@ -24,8 +24,15 @@ def candidate_pairs(discourse: Discourse, group: str, usable: Flags) -> Pairs:
     """Pairs of `usable` mentions whose anaphor is in `group`."""
     rules = {"pronoun": _pronoun_rules, "participant": _participant_rules, "noun": _noun_rules}[group]
     nouns, verbs = usable & ~discourse.is_verb, usable & discourse.is_verb
+    in_group = {
+        "pronoun": discourse.is_pronoun & ~discourse.is_participant,
+        "participant": discourse.is_participant,
+        "noun": ~discourse.is_pronoun,
+    }
+    near = [discourse.encoded.near_rule(in_group[group])] if discourse.encoded else []
     pairs = gather_pairs(
         chain(
+            ((asks * usable, offers * usable, n) for asks, offers, n in near),
             ((asks * nouns, offers * nouns, n) for asks, offers, n in rules(discourse)),
             ((asks * nouns, offers * verbs, n) for asks, offers, n in _event_rules(discourse, group)),
         ),

@@ -1,36 +1,26 @@
 """From the probabilities of candidate antecedents to chains."""
 
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from corefine.lexicon.word_lists import word_set
+from corefine.link.cast import Cast
 from corefine.link.codes import Number
+from corefine.link.declared import declared_entities
 from corefine.link.discourse import Discourse
 from corefine.link.links import Link
 from corefine.link.pair_features import are_coarguments
-from corefine.link.pairs import Pairs
+from corefine.link.pairs import Scored
 
 EAGERNESS = 1.6
 """F1 is highest when a link is made at somewhat less than even odds."""
+# The models learned from short documents. Past this many tokens, a name that has stood before joins that
+# chain on less evidence than they ask, so that the chains of a long text stay whole.
+_OUT_OF_SIGHT = 400
 _SEVERAL = word_set("both all each two three")
-
-
-@dataclass(frozen=True, slots=True)
-class Scored:
-    pairs: Pairs
-    probability: NDArray[np.float64]
-
-    def only(self, keep: np.ndarray | slice) -> "Scored":
-        return Scored(self.pairs.only(keep), self.probability[keep])
-
-    @classmethod
-    def joined(cls, parts: list["Scored"]) -> "Scored":
-        anaphor = np.concatenate([part.pairs.anaphor for part in parts])
-        antecedent = np.concatenate([part.pairs.antecedent for part in parts])
-        return cls(Pairs(anaphor, antecedent), np.concatenate([part.probability for part in parts]))
 
 
 @dataclass(slots=True)
@@ -40,13 +30,8 @@ class _Chain:
     gender: int
     number: int
     listed_name: int
-    name_words: tuple[str, ...]
-    """Of the names of people."""
-
-    def has_other_name(self, other: "_Chain") -> bool:
-        return bool(self.name_words and other.name_words) and set(other.name_words).isdisjoint(
-            self.name_words
-        )
+    forms: dict[int, None]
+    """The forms of its names."""
 
     def admits(self, other: "_Chain") -> bool:
         other_name = self.listed_name and other.listed_name and self.listed_name != other.listed_name
@@ -55,60 +40,88 @@ class _Chain:
     def absorb(self, other: "_Chain") -> None:
         self.gender, self.number = self.gender or other.gender, self.number or other.number
         self.listed_name = self.listed_name or other.listed_name
-        self.name_words += tuple(word for word in other.name_words if word not in self.name_words)
+        self.forms |= other.forms
 
 
-def decode(discourse: Discourse, scored: Scored) -> list[Link | None]:
-    """Each mention joins the chain whose members are most probable together, if that, times EAGERNESS,
-    is more probable than having no antecedent. A name on the user's list always joins its earlier aliases."""
+def decode(discourse: Discourse, scored: Scored, cast: Cast) -> list[Link | None]:
+    """Each mention joins the chain whose members are most probable together, if that, times EAGERNESS, is
+    more probable than having no antecedent. Chains never merge, so one wrong link moves one mention and the
+    pronouns that follow it. A name joins the chain of its character, whatever stands near it."""
     scored = scored.only(np.lexsort((-scored.probability, scored.pairs.anaphor)))
     pairs = scored.pairs
     antecedents, probabilities = pairs.antecedent.data, scored.probability.data
     needed = ((1 - np.bincount(pairs.anaphor, scored.probability, discourse.size)) / EAGERNESS).tolist()
     bounds = pairs.anaphor.searchsorted(np.arange(discourse.size + 1)).tolist()
-    chains, barred = _single_chains(discourse), _barred_antecedents(discourse)
-    latest_listed: dict[int, int] = {}
+    chains, barred = _single_chains(discourse, cast), _barred_antecedents(discourse)
+    forms, plain, places = cast.form.tolist(), cast.is_plain.tolist(), discourse.first.tolist()
+    keys = _keys(discourse, cast)
+    latest_of_key: dict[Hashable, int] = {}
+    latest_of_form: dict[int, int] = {}
     links: list[Link | None] = [None] * discourse.size
+
+    def likeliest(anaphor: int, totals: Iterable[list]) -> int:
+        own, form = chains[anaphor], forms[anaphor]
+        for total, antecedent in sorted(totals, reverse=True):
+            chain = chains[antecedent]
+            if total <= needed[anaphor]:
+                break
+            is_barred = barred[anaphor] >= 0 and chains[barred[anaphor]] is chain
+            fits_names = form < 0 or cast.may_join(form, chain.forms, forms[antecedent] >= 0)
+            if chain.admits(own) and fits_names and not is_barred:
+                return antecedent
+        earlier = latest_of_form.get(form, -1)
+        is_far = places[anaphor] - places[earlier] > _OUT_OF_SIGHT
+        return earlier if plain[anaphor] and (is_far or form in cast.options) else -1
+
     for anaphor, (start, stop) in enumerate(pairwise(bounds)):
-        own = chains[anaphor]
+        own, key = chains[anaphor], keys[anaphor]
         totals: dict[int, list] = {}
         for place in range(start, stop):
-            totals.setdefault(id(chains[antecedents[place]]), [0.0, antecedents[place]])[0] += probabilities[
-                place
-            ]
-        for total, antecedent in sorted(totals.values(), reverse=True):
-            chain = chains[antecedent]
-            # Two names of one person need more evidence than a pronoun that lies between them.
-            if not discourse.markables[antecedent].name and chain.has_other_name(own):
-                continue
-            is_barred = barred[anaphor] >= 0 and chains[barred[anaphor]] is chain
-            if total > needed[anaphor] and chain.admits(own) and not is_barred:
-                links[anaphor] = Link(antecedent, min(total, 1.0), "model")
-                break
-        if own.listed_name:
-            if own.listed_name in latest_listed:
-                links[anaphor] = Link(latest_listed[own.listed_name], 1.0, "names")
-            latest_listed[own.listed_name] = anaphor
-        if link := links[anaphor]:
-            chains[anaphor] = chains[link.antecedent]
+            antecedent = antecedents[place]
+            totals.setdefault(id(chains[antecedent]), [0.0, antecedent])[0] += probabilities[place]
+        chosen = latest_of_key.get(key, -1)
+        if chosen >= 0 and own.listed_name:
+            links[anaphor] = Link(chosen, 1.0, "names")
+        elif chosen >= 0 or (chosen := likeliest(anaphor, totals.values())) >= 0:
+            total, antecedent = totals.get(id(chains[chosen]), (0.0, chosen))
+            links[anaphor] = Link(antecedent, min(total, 1.0), "model")
+        if chosen >= 0:
+            chains[anaphor] = chains[chosen]
             chains[anaphor].absorb(own)
+        if key is not None:
+            latest_of_key[key] = anaphor
+        if plain[anaphor]:
+            latest_of_form[forms[anaphor]] = anaphor
     return links
 
 
-def _single_chains(discourse: Discourse) -> list[_Chain]:
+def _keys(discourse: Discourse, cast: Cast) -> list[Hashable]:
+    """Mentions with one key are one entity: by the user's list, by the text's own words, or by the cast."""
+    characters = np.array([*cast.character, -1])[np.where(cast.is_plain, cast.form, -1)].tolist()
+    keys: list[Hashable] = [
+        markable.listed_name or (character if character >= 0 else None)
+        for markable, character in zip(discourse.markables, characters, strict=True)
+    ]
+    for first, *others in declared_entities(discourse):
+        key = keys[first] if keys[first] is not None else ("declared", first)
+        for mention in (first, *others):
+            keys[mention] = discourse.markables[mention].listed_name or key
+    return keys
+
+
+def _single_chains(discourse: Discourse, cast: Cast) -> list[_Chain]:
     words, he_or_she = discourse.words, discourse.is_pronoun & (discourse.gender != 0)
-    # A name only suggests a gender; a pronoun or a noun such as *widow* states it.
+    # A name only suggests a gender; a pronoun, a noun such as *widow* or a whole book states it.
     is_stated = (words.name == 0) | (words.listed_name > 0)
-    gender = discourse.gender * is_stated
-    one_person = he_or_she | (
-        discourse.is_person & (words.name > 0) & (discourse.traits["number"] == Number.SINGULAR)
-    )
+    gender = np.where(is_stated, discourse.gender, np.array([*cast.settled_genders(), 0])[cast.form])
+    singular = discourse.traits["number"] == Number.SINGULAR
+    one_person = he_or_she | (discourse.is_person & (words.name > 0) & singular)
     # *They* alone may be one person; "they both" may not.
     several = discourse.is_pronoun & discourse.syntax.has_word(_SEVERAL)[discourse.stop]
     several &= discourse.traits["number"] == Number.PLURAL
-    names = (m.name if m.semantic_class == "person" else () for m in discourse.markables)
+    forms = ({form: None} if form >= 0 else {} for form in cast.form.tolist())
     facts = zip(
-        gender.tolist(), (1 * several - one_person).tolist(), words.listed_name.tolist(), names, strict=True
+        gender.tolist(), (1 * several - one_person).tolist(), words.listed_name.tolist(), forms, strict=True
     )
     return [_Chain(*settled) for settled in facts]
 

@@ -5,12 +5,14 @@ from numpy.typing import NDArray
 
 from corefine.lexicon import Lexicon
 from corefine.link.codes import Kind
+from corefine.link.encoded import EncodedMentions, Encoding
 from corefine.link.order import resolution_order
 from corefine.link.traits import gender_shares, mention_traits
 from corefine.link.words import Words
 from corefine.mentions.events import event_markables
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import FAMILIES
+from corefine.numeric.columns import Features, as_floats
 from corefine.parse.syntax import Ints, Syntax
 from corefine.parse.tok2vec import word_vectors
 from corefine.results import ItDecision
@@ -19,9 +21,15 @@ from corefine.speakers.speech import read_speech
 
 class Discourse:
     def __init__(
-        self, syntax: Syntax, lexicon: Lexicon, markables: list[Markable], it: dict[int, ItDecision]
+        self,
+        syntax: Syntax,
+        lexicon: Lexicon,
+        markables: list[Markable],
+        it: dict[int, ItDecision],
+        encoding: Encoding | None = None,
     ) -> None:
-        markables = sorted(markables + event_markables(syntax, lexicon, markables), key=lambda m: m.first)
+        if encoding is None:
+            markables = sorted(markables + event_markables(syntax, lexicon, markables), key=lambda m: m.first)
         self.syntax, self.size = syntax, len(markables)
         self.speech = read_speech(syntax)
         self.markables = markables = resolution_order(syntax, self.speech, markables)
@@ -33,9 +41,12 @@ class Discourse:
         self.traits["non_referential"] = np.array(
             [it[m.head].probability if m.head in it else 0 for m in markables], np.float32
         )
+        self.encoded = encoding and EncodedMentions(encoding, markables)
+        read = as_floats(self.encoded.traits()) if self.encoded else {}
+        self.traits, self._read_traits = self.traits | read, list(read)
         self.is_pronoun = self.traits["kind"] == Kind.PRONOUN
         self.is_verb = self.traits["kind"] == Kind.VERB
-        self.is_participant = np.array([markable.person < 3 for markable in markables])
+        self.is_participant = np.array([markable.is_participant for markable in markables])
         self.is_person = np.array([markable.semantic_class == "person" for markable in markables])
         self.gender = np.array([{"masculine": 1, "feminine": -1}.get(m.gender, 0) for m in markables])
         self.gender_shares = gender_shares(markables)
@@ -58,6 +69,14 @@ class Discourse:
         self.word_vectors /= _lengths(self.word_vectors)[:, None]
         self.tensor = np.asarray(syntax.parsed.doc.tensor)
         self.tensor_length = _lengths(self.tensor)
+
+    def of_both(self, names: list[str], a: Ints, b: Ints) -> Features:
+        """These traits and the encoder's, of the anaphors and of the antecedents."""
+        return {
+            f"{side}_{name}": self.traits[name][which]
+            for name in (*names, *self._read_traits)
+            for side, which in (("a", a), ("b", b))
+        }
 
     def _predicates(self) -> Ints:
         """The word that says most about each mention: past a preposition, and past *be* to its complement."""

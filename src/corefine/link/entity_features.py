@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from corefine.link.cast import Cast
 from corefine.link.codes import Kind, Number
 from corefine.link.comparisons import shared_counts
-from corefine.link.decoding import Scored
 from corefine.link.discourse import Discourse
 from corefine.link.links import Link
-from corefine.link.pairs import Pairs, same
+from corefine.link.pairs import Pairs, Scored, same
 from corefine.mentions.pronouns import FAMILIES
 from corefine.numeric.columns import Features, best_of_groups, total_before
 from corefine.parse.syntax import Ints
@@ -18,8 +18,8 @@ _TRAITS = "kind family label class number quoted determiner in_chain anaphoric r
 
 
 class Draft:
-    def __init__(self, discourse: Discourse, links: list[Link | None]) -> None:
-        self.discourse = discourse
+    def __init__(self, discourse: Discourse, cast: Cast, links: list[Link | None]) -> None:
+        self.discourse, self.cast = discourse, cast
         size = discourse.size
         profile = _profiles(discourse)
         self._profile_names = list(profile)
@@ -97,11 +97,7 @@ class Draft:
         salience = self._salience[last] * 0.5 ** sentences.clip(0, 30)
         noun = self.latest(chain, a, ~discourse.is_pronoun)
         features = {
-            **{
-                f"{side}_{name}": traits[name][x]
-                for name in _TRAITS.split()
-                for side, x in (("a", a), ("b", b))
-            },
+            **discourse.of_both(_TRAITS.split(), a, b),
             "pair_sentences_apart": np.minimum(discourse.sentence[a] - discourse.sentence[b], 100),
             "sentences_apart": np.minimum(sentences, 100),
             "mentions_apart": np.minimum(a - last, 500),
@@ -123,6 +119,15 @@ class Draft:
         for name, (one, other) in {"pronoun": ("he", "she"), "noun": ("masculine", "feminine")}.items():
             leaning = ours["he"] + ours["masculine"] - ours["she"] - ours["feminine"]
             features[f"{name}_gender_match"] = (np.sign(leaning) * (theirs[one] - theirs[other])).clip(-5, 5)
+        if discourse.encoded:
+            members = {"best": b, "last": last, "noun": noun, "first": chain}
+            likeness, _ = discourse.encoded.compare(
+                np.tile(a, len(members)), np.concatenate([*members.values()])
+            )
+            features |= {
+                f"encoder_like_{name}": values
+                for name, values in zip(members, np.split(likeness, len(members)), strict=True)
+            }
         return features | self._words(a, chain) | self._roles(a, b, chain)
 
     def _words(self, a: Ints, chain: Ints) -> Features:

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from corefine.numeric.trees import Forest
 from corefine.storage.manifest import StoredFormat
-from corefine.storage.shipped import model_half
+from corefine.storage.shipped import model_part
 
-COREF_MODEL_FORMAT = StoredFormat("coreference model", "model.json", 1, "corefine train")
+COREF_MODEL_FORMAT = StoredFormat("coreference model", "model.json", 2, "corefine train")
 _ARRAYS = "arrays.npz"
 
 
@@ -23,9 +23,13 @@ class CorefModel:
     arrays: dict[str, NDArray]
     checksum: str
 
+    @property
+    def reads_encoder(self) -> bool:
+        return any(forest.reads_encoder for forest in self.forests.values())
 
-def load_coref_model(model_folder: Path | None) -> CorefModel:
-    folder = model_half(model_folder, "coref")
+
+def load_coref_model(model_folder: Path | None, fast: bool = False) -> CorefModel:
+    folder = model_part(model_folder, "coref", fast)
     manifest = COREF_MODEL_FORMAT.open(folder, checksums=True)
     try:
         with np.load(folder / _ARRAYS, allow_pickle=False) as archive:

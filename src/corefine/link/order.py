@@ -25,7 +25,7 @@ def resolution_order(syntax: Syntax, speech: Speech, markables: list[Markable]) 
             person_before |= human or (markable.kind == "name" and markable.semantic_class == "unknown")
             subject_before |= syntax.labels[markable.head] in ("nsubj", "nsubjpass")
             continue
-        if markable.person < 3:
+        if markable.is_participant:
             ahead = widest.get(int(speech.speaker[markable.head]), -1)
         elif person_before if human else subject_before:
             continue

@@ -40,10 +40,12 @@ _REPLIES = word_set("yeah yes no oh okay ok right well mhm hm thank thanks")
 
 def pair_features(discourse: Discourse, group: str, pairs: Pairs) -> Features:
     a, b = pairs.anaphor, pairs.antecedent
-    own, other = (names.split() for names in _TRAITS[group])
+    # A model has probes only where it has no encoder.
+    own, other = ([name for name in names.split() if name in discourse.traits] for names in _TRAITS[group])
     features = {
         **{f"a_{name}": discourse.traits[name][a] for name in own},
         **{f"b_{name}": discourse.traits[name][b] for name in other},
+        **discourse.of_both([], a, b),
         **_position(discourse, a, b),
         **_speech(discourse, a, b),
     }
@@ -134,11 +136,13 @@ def _agreement(discourse: Discourse, a: Ints, b: Ints) -> Features:
     _, like = np.unique(a * (key.max(initial=0) + 1) + key, return_inverse=True)
     class_salience = np.bincount(like, salience)[like]
     rivals = np.bincount(a, salience * agrees)[a]
-    probes = np.stack([traits[f"probe_{name}"] for name in ("he", "he", "it", "they")], axis=1)
-    return {
+    probed = {}
+    if "probe_he" in traits:
+        probes = np.stack([traits[f"probe_{name}"] for name in ("he", "he", "it", "they")], axis=1)
+        probed["probe_agreement"] = probes[b, column]
+    return probed | {
         "agreement": agreement,
         "gender_odds": np.where(column < 2, agreement / (shares[b, 0] + shares[b, 1]), -1),
-        "probe_agreement": probes[b, column],
         "agreeing_between": total_before(agrees, a),
         "agreeing_subjects_between": total_before(agrees & (traits["label"][b] <= LABELS["nsubjpass"]), a),
         "agreeing_names_between": total_before(agrees & (traits["name_length"][b] > 0), a),

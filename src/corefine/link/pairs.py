@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from corefine.numeric.columns import expand_ranges, group_starts
 from corefine.parse.syntax import Flags, Ints
@@ -45,3 +46,18 @@ def _latest_offers(asks: np.ndarray, offers: np.ndarray, how_many: int, size: in
 def same(keys: Ints, a: Ints, b: Ints, other_keys: Ints | None = None) -> Flags:
     """Whether two mentions have a key, and the same one."""
     return (keys[a] == (keys if other_keys is None else other_keys)[b]) & (keys[a] > 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    pairs: Pairs
+    probability: NDArray[np.float64]
+
+    def only(self, keep: np.ndarray | slice) -> "Scored":
+        return Scored(self.pairs.only(keep), self.probability[keep])
+
+    @classmethod
+    def joined(cls, parts: list["Scored"]) -> "Scored":
+        anaphor = np.concatenate([part.pairs.anaphor for part in parts])
+        antecedent = np.concatenate([part.pairs.antecedent for part in parts])
+        return cls(Pairs(anaphor, antecedent), np.concatenate([part.probability for part in parts]))

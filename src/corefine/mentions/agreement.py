@@ -48,12 +48,16 @@ _FEMININE_NOUNS = FEMININE_TITLES - {"miss"} | word_set(
     "maid maiden lass stepmother stepdaughter godmother nun witch heroine landlady schoolgirl actress "
     "waitress hostess goddess heiress"
 )
+_ACTORS = ("person", "organisation", "place", "animal")
 _CLASSES_OF_ROLES = word_set("person organisation place work animal")
 
 
 def describe(syntax: Syntax, lexicon: Lexicon, markable: Markable) -> None:
     """Fill in everything but the span."""
     head = markable.head
+    if markable.kind == "verb":
+        markable.semantic_class = "event"
+        return
     if markable.kind == "pronoun":
         pronoun = markable.pronoun = PRONOUNS[syntax.lowers[head]]
         markable.gender, markable.number = pronoun.gender, pronoun.number
@@ -96,7 +100,17 @@ def _describe_noun(syntax: Syntax, lexicon: Lexicon, markable: Markable, head: i
         markable.semantic_class = CLASS_OF_NAME_TYPE[syntax.name_types[head]]
     elif markable.sense:
         markable.semantic_class = markable.sense.semantic_class
+    markable.semantic_class = _as_read(markable, markable.semantic_class)
     markable.gender_counts = _noun_counts(lexicon, syntax.lowers[head])
+
+
+def _as_read(markable: Markable, semantic_class: str) -> str:
+    """The encoder sees the context, so it overrules the word lists on who and what can act. They know more
+    classes of things than it does."""
+    read = markable.read_class
+    if not read or not (read in _ACTORS or semantic_class in (*_ACTORS, "unknown")):
+        return semantic_class
+    return "work" if read == "abstract" and markable.name else read
 
 
 def _noun_counts(lexicon: Lexicon, word: str) -> GenderCounts:
@@ -119,6 +133,7 @@ def _describe_name(syntax: Syntax, lexicon: Lexicon, markable: Markable, head: i
         semantic_class = "person"
     if semantic_class == "unknown" and markable.sense and (len(name) > 1 or name[0] in TITLES):
         semantic_class = markable.sense.semantic_class
+    semantic_class = _as_read(markable, semantic_class)
     if markable.title and semantic_class not in ("place", "organisation"):
         semantic_class = "person"
     if markable.semantic_class != "person":

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from corefine.encode.encoder import Reading
 from corefine.lexicon import Lexicon
 from corefine.mentions.agreement import describe, share_between_names
-from corefine.mentions.heads import find_heads
+from corefine.mentions.encoded_spans import join_spans
+from corefine.mentions.heads import Heads, find_heads
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import DEMONSTRATIVES
 from corefine.mentions.spans import Edges, left_edges, nested_stops, right_edges
@@ -16,6 +18,9 @@ from corefine.numeric.trees import Forest
 from corefine.parse.syntax import Ints, Syntax
 from corefine.results import ItDecision
 
+# How likely the encoder must find a part of a name or an apposition for it to be a mention of its own.
+_LIKELY_APART = 0.2
+
 
 @dataclass(frozen=True)
 class MarkableFinder:
@@ -23,11 +28,32 @@ class MarkableFinder:
     right: Forest
     lexicon: Lexicon
 
-    def find(self, syntax: Syntax, it: Mapping[int, ItDecision]) -> list[Markable]:
+    def find(
+        self, syntax: Syntax, it: Mapping[int, ItDecision], reading: Reading | None = None
+    ) -> list[Markable]:
         """In the order of the text, the wider of two first. Spans are distinct and never cross."""
-        heads = find_heads(
-            syntax, [token for token, decision in it.items() if decision.label != "referential"]
-        )
+        non_referential = {token for token, decision in it.items() if decision.label != "referential"}
+        proposed = self._parsed_spans(syntax, find_heads(syntax, non_referential), it)
+        if reading:
+            proposed = join_spans(syntax, reading, proposed, non_referential)
+        markables: list[Markable] = []
+        absorbed: set[int] = set()
+        for markable in proposed:
+            repeated = markables and (markables[-1].first, markables[-1].stop) == (
+                markable.first,
+                markable.stop,
+            )
+            is_part = (
+                markable.head in absorbed and not markable.coordinated and markable.chance < _LIKELY_APART
+            )
+            if not (repeated or is_part):
+                markables.append(markable)
+                describe(syntax, self.lexicon, markable)
+                absorbed.update(_parts(syntax, markable))
+        share_between_names(markables)
+        return markables
+
+    def _parsed_spans(self, syntax: Syntax, heads: Heads, it: Mapping[int, ItDecision]) -> list[Markable]:
         if not len(heads.token):
             return []
         firsts = _best_edges(self.left, left_edges(syntax, heads))
@@ -37,21 +63,14 @@ class MarkableFinder:
         governed = (firsts <= syntax.head[heads.token]) & (syntax.head[heads.token] < stops)
         governed &= syntax.head[heads.token] != heads.token
         order = np.lexsort((heads.coordinated, governed, -stops, firsts))
-        markables: list[Markable] = []
-        absorbed: set[int] = set()
-        columns = (firsts, stops, heads.token, heads.coordinated, heads.pronoun)
-        for first, stop, head, coordinated, pronoun in zip(
-            *(c[order].tolist() for c in columns), strict=True
-        ):
-            repeated = markables and (markables[-1].first, markables[-1].stop) == (first, stop)
-            if not repeated and (coordinated or head not in absorbed):
-                markables.append(
-                    Markable(first, stop, head, coordinated, "pronoun" if pronoun else "nominal")
-                )
-                describe(syntax, self.lexicon, markables[-1])
-                absorbed.update(_parts(syntax, markables[-1]))
-        share_between_names(markables)
-        return markables
+        columns = (
+            firsts,
+            stops,
+            heads.token,
+            heads.coordinated,
+            np.where(heads.pronoun, "pronoun", "nominal"),
+        )
+        return list(map(Markable, *(column[order].tolist() for column in columns)))
 
 
 def stands_alone(syntax: Syntax, markable: Markable) -> bool:
@@ -59,6 +78,8 @@ def stands_alone(syntax: Syntax, markable: Markable) -> bool:
     that only modifies another are not."""
     is_adverb = syntax.tags[markable.head] == "RB"
     if markable.kind == "verb" or is_adverb or not any(map(str.isalnum, syntax.words[markable.head])):
+        return False
+    if markable.unparsed:
         return False
     if markable.pronoun:
         return syntax.lowers[markable.head] not in DEMONSTRATIVES

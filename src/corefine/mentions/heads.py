@@ -48,3 +48,20 @@ def find_heads(syntax: Syntax, non_referential: Collection[int]) -> Heads:
     token = np.repeat(np.arange(syntax.size + 1), is_head.astype(int) + opens_coordination)
     coordinated = np.append(token[:-1] == token[1:], False)[: len(token)]
     return Heads(token, coordinated, (personal | demonstrative)[token] & ~coordinated)
+
+
+def head_of_span(syntax: Syntax, first: int, stop: int) -> tuple[int, bool]:
+    """And whether the span is a coordination. Where the parse splits a span, its head is the first noun that
+    modifies nothing."""
+    heads = syntax.heads
+    tops = [
+        token for token in range(first, stop) if heads[token] == token or not first <= heads[token] < stop
+    ]
+    if len(tops) > 1:
+        nouns = [token for token in tops if syntax.tags[token].startswith(("NN", "PRP", "CD"))]
+        free = [
+            token for token in nouns if syntax.labels[token] not in ("compound", "nmod", "nummod", "poss")
+        ]
+        tops = free[:1] or nouns or [token for token in tops if syntax.labels[token] != "punct"] or tops
+    head = tops[-1]
+    return head, head + 1 < stop and any(head < conjunct < stop for conjunct in syntax.conjuncts(head))

@@ -33,6 +33,14 @@ class Markable:
     """The token that says what a named thing is: *mayor* in "Mayor Lee" or "Lee, the mayor"."""
     apposition: int = -1
     """The head of a name that is apposed to this noun, or of a noun that is apposed to this name."""
+    span: int = -1
+    """Its number among the encoder's spans, if it is one."""
+    chance: float = 0.0
+    """The encoder's probability that its head is in a chain."""
+    unparsed: bool = False
+    """Only the encoder takes it for a phrase, and not surely."""
+    read_class: str = ""
+    """The class that the encoder is sure of."""
 
     @property
     def person(self) -> Person:

@@ -8,6 +8,7 @@ from corefine.parse.tags import PROPER_TAGS
 _NAME_ENDINGS = LEGAL_FORMS | word_set("company jr sr")
 _MINOR_WORDS = word_set("the of and for in on & - 's ' \" , .")
 _NUMERIC_TYPES = word_set("DATE TIME MONEY PERCENT QUANTITY CARDINAL ORDINAL")
+_NO_NAME_TAGS = word_set("IN TO CC POS PRP RB VBD VBZ VBP MD : .")
 _MAX_NAME_TOKENS = 12
 
 
@@ -27,7 +28,12 @@ def name_extent(syntax: Syntax, head: int, first: int, stop: int) -> tuple[int, 
             start -= 1
         while end < stop and syntax.inside_name[end]:
             end += 1
-    if syntax.name_types[head] != "PERSON":
+    if syntax.name_types[head] == "PERSON":
+        # The recogniser may run two people together: "Mary for Henrietta", "Tom's Ann".
+        breaks = [token for token in range(start, end) if _breaks_personal_name(syntax, token, head)]
+        start = max([start, *(token + 1 for token in breaks if token < head)])
+        end = min([end, *(token for token in breaks if token > head)])
+    else:
         while start > first and _continues_name(syntax, start - 1, head):
             start -= 1
     while start > first and bare(syntax.lowers[start - 1]) in TITLES and syntax.words[start - 1][0].isupper():
@@ -35,6 +41,11 @@ def name_extent(syntax: Syntax, head: int, first: int, stop: int) -> tuple[int, 
     while end - 1 > head and syntax.lowers[end - 1] in _MINOR_WORDS:
         end -= 1
     return start, end
+
+
+def _breaks_personal_name(syntax: Syntax, token: int, head: int) -> bool:
+    is_particle = syntax.lowers[token] in ("of", "the") or syntax.words[token][0].isupper()
+    return not is_particle and syntax.words[head][0].isupper() and syntax.tags[token] in _NO_NAME_TAGS
 
 
 def _continues_name(syntax: Syntax, token: int, head: int) -> bool:

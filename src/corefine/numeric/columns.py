@@ -42,7 +42,14 @@ def best_of_groups(scores: NDArray, groups: NDArray) -> NDArray[np.int64]:
     return order[group_starts(groups[order])]
 
 
-def logistic(log_odds: NDArray[np.float64]) -> NDArray[np.float64]:
+def ranks_in_groups(scores: NDArray, groups: NDArray) -> NDArray[np.int64]:
+    """0 for the highest score in each run of the ascending `groups`, 1 for the next, and so on."""
+    ranks = np.empty(len(scores), dtype=np.int64)
+    ranks[np.lexsort((-scores, groups))] = total_before(np.ones_like(groups), groups)
+    return ranks
+
+
+def logistic(log_odds: NDArray[np.floating]) -> NDArray[np.float64]:
     return 1 / (1 + np.exp(-log_odds))
 
 

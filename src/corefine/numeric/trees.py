@@ -58,6 +58,10 @@ class Forest:
         ):
             raise ValueError("the trees do not fit together")
 
+    @property
+    def reads_encoder(self) -> bool:
+        return any("encoder_" in name for name in self.feature_names)
+
     @classmethod
     def load(cls, path: Path) -> "Forest":
         try:

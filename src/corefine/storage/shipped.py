@@ -5,9 +5,10 @@ from pathlib import Path
 PACKAGE_DATA = Path(__file__).parent.parent / "data"
 
 
-def model_half(model_folder: Path | None, half: str) -> Path:
-    """A model folder holds `it` and `coref`. Where it holds only one, the shipped model gives the other."""
-    held = [name for name in ("it", "coref") if model_folder and (model_folder / name).exists()]
-    if model_folder is None or (held and half not in held):
-        return PACKAGE_DATA / "models" / half
-    return model_folder / half
+def model_part(model_folder: Path | None, part: str, fast: bool = False) -> Path:
+    """A model folder holds any of `it`, `coref` and `encoder`, and the shipped models give the rest. With
+    `fast` they are those that need no encoder."""
+    held = [name for name in ("it", "coref", "encoder") if model_folder and (model_folder / name).exists()]
+    if model_folder is None or (held and part not in held):
+        return PACKAGE_DATA / "models" / ("fast" if fast else "") / part
+    return model_folder / part

@@ -5,23 +5,26 @@ models that never saw the document: one for each fold.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from corefine.link.candidates import GROUPS
 from corefine.link.codes import Kind
-from corefine.link.decoding import Scored
 from corefine.link.discourse import Discourse
-from corefine.link.learned import LearnedLinker, chain_options, usable_pairs
-from corefine.link.pair_features import pair_features
-from corefine.link.pairs import Pairs
+from corefine.link.entity_features import Draft
+from corefine.link.learned import LearnedLinker, candidates, chain_options, first_draft
+from corefine.link.links import Link, Linked
+from corefine.link.pairs import Pairs, Scored
 from corefine.link.probes import probe_inputs
+from corefine.link.score_features import score_features
 from corefine.link.traits import DEFINITE_DETERMINERS
 from corefine.mentions.pronouns import FAMILIES
 from corefine.numeric.columns import Features, total_before
 from corefine.numeric.trees import Forest
+from corefine.train.alignment import GoldMention
 from corefine.train.boosting import Booster, Choices
 from corefine.train.labels import Labels
 from corefine.train.link_network import fit_network
@@ -30,6 +33,24 @@ from corefine.workers.progress import Progress
 FOLDS = 3
 _RIDGE = 10.0
 _PAIR_ROUNDS = {"pronoun": 400, "participant": 250, "noun": 400}
+# By whether the model reads the encoder. Then the trees only correct it, and small ones do that best.
+_MENTION_SETTINGS: dict[bool, dict[str, Any]] = {
+    False: {"rounds": 200, "learning_rate": 0.07},
+    True: {"rounds": 80, "learning_rate": 0.08, "num_leaves": 15},
+}
+_CORRECTION: dict[str, Any] = {
+    "rounds": 200,
+    "learning_rate": 0.05,
+    "num_leaves": 15,
+    "extra_trees": True,
+    "min_data_in_leaf": 50,
+}
+_SCORE_SETTINGS: dict[str, Any] = {
+    "rounds": 80,
+    "learning_rate": 0.08,
+    "num_leaves": 8,
+    "min_data_in_leaf": 50,
+}
 
 
 @dataclass(frozen=True)
@@ -37,15 +58,21 @@ class Example:
     discourse: Discourse
     labels: Labels
     fold: int
-    complete: bool = True
-    """Every chain is marked, so it can teach which mentions are in one."""
+    gold: list[GoldMention] | None = None
+    """Given where every chain is marked. Only such a document can teach which mentions are in one."""
     weight: float = 1.0
+
+    @property
+    def complete(self) -> bool:
+        return self.gold is not None
 
 
 @dataclass
 class TrainedLinker:
     arrays: dict[str, NDArray]
     models: dict[str, str] = field(default_factory=dict)
+    unseen: list[tuple[Example, Linked]] = field(default_factory=list)
+    """The complete examples, each as linked by models that never saw it."""
 
     def load(self) -> LearnedLinker:
         return LearnedLinker({name: Forest(text) for name, text in self.models.items()}, self.arrays)
@@ -55,10 +82,13 @@ def train_linker(
     examples: list[Example], singletons: bool, booster: Booster, progress: Progress
 ) -> TrainedLinker:
     """With `singletons`, the annotation marks them, and one more model learns what counts as a mention."""
-    progress.start("Training", (len(GROUPS) + 2) * (FOLDS + 1), "models")
+    progress.start("Training", (2 * len(GROUPS) + 2) * (FOLDS + 1), "models")
     complete = [example for example in examples if example.complete]
     # The last of these sees every fold.
-    linkers = [TrainedLinker({"probes": probes}) for probes in _train_probes(complete)]
+    linkers = [TrainedLinker({}) for _ in range(FOLDS + 1)]
+    reads_encoder = examples[0].discourse.encoded is not None
+    if not reads_encoder:
+        linkers = [TrainedLinker({"probes": probes}) for probes in _train_probes(complete)]
     final = linkers[-1]
 
     def held_out() -> Iterator[tuple[LearnedLinker, Example]]:
@@ -72,7 +102,7 @@ def train_linker(
             progress.advance(1)
 
     def classify(choices: Choices) -> str:
-        return booster.fit(choices.names, choices.rows, choices.right, 200, learning_rate=0.07)
+        return booster.fit(choices.names, choices.rows, choices.right, **_MENTION_SETTINGS[reads_encoder])
 
     for linker, example in held_out():
         linker.read_probes(example.discourse)
@@ -85,13 +115,50 @@ def train_linker(
         )
     for linker, example in held_out():
         linker.judge_mentions(example.discourse)
+    ranked: list[dict[str, Scored]] = [{} for _ in examples]
     for group in GROUPS:
-        for trained, choices in each_fold([(e.fold, pair_choices(e, group)) for e in examples]):
-            rounds = _PAIR_ROUNDS[group]
-            trained.models[group] = booster.rank(choices, rounds, feature_fraction=0.25, extra_trees=True)
-            trained.arrays |= fit_network(choices, booster.seed).as_arrays(group)
-    ranked = [(example, linker.rank_antecedents(example.discourse)) for linker, example in held_out()]
-    final.models |= train_chain_rankers(ranked, booster)
+        offered = [list(candidates(example.discourse, group)) for example in examples]
+        parts = [
+            (e.fold, _pair_choices(e, *block))
+            for e, blocks in zip(examples, offered, strict=True)
+            for block in blocks
+        ]
+        for trained, choices in each_fold(parts):
+            if reads_encoder:
+                trained.models[group] = booster.rank(
+                    choices, start_from="encoder_score", feature_fraction=0.25, **_CORRECTION
+                )
+            else:
+                rounds = _PAIR_ROUNDS[group]
+                trained.models[group] = booster.rank(choices, rounds, feature_fraction=0.25, extra_trees=True)
+                trained.arrays |= fit_network(choices, booster.seed).as_arrays(group)
+        for (linker, _), blocks, scored in zip(held_out(), offered, ranked, strict=True):
+            scored[group] = linker.rank(group, blocks)
+    drafts = [
+        first_draft(example.discourse, scored) for example, scored in zip(examples, ranked, strict=True)
+    ]
+    options = [list(chain_options(*each)) for each in zip(drafts, ranked, strict=True)]
+    for group in GROUPS:
+        parts = [
+            (
+                example.fold,
+                _chain_choices(example.labels, draft, scored[group].pairs, pairs, features, example.weight),
+            )
+            for example, draft, scored, blocks in zip(examples, drafts, ranked, options, strict=True)
+            for own, pairs, features in blocks
+            if own == group
+        ]
+        for trained, choices in each_fold(parts):
+            trained.models[f"{group}_chain"] = booster.rank(choices, start_from="log_odds", **_CORRECTION)
+    linked = [
+        (example, linker.choose_chains(draft, blocks))
+        for (linker, example), draft, blocks in zip(held_out(), drafts, options, strict=True)
+        if example.complete
+    ]
+    scores = Choices.joined([_score_choices(*each) for each in linked])
+    final.models["score"] = booster.fit(scores.names, scores.rows, scores.right, **_SCORE_SETTINGS)
+    finisher = final.load()
+    final.unseen = [(example, finisher.finish(example.discourse, links)) for example, links in linked]
     return final
 
 
@@ -150,29 +217,27 @@ def _mention_choices(example: Example, target: str) -> Choices:
     return Choices.of(example.discourse.traits, np.arange(example.discourse.size), _targets(example)[target])
 
 
-def pair_choices(example: Example, group: str) -> Choices:
-    pairs = usable_pairs(example.discourse, group)
-    pairs = pairs.only(example.labels.judged[pairs.anaphor])
-    features = pair_features(example.discourse, group, pairs)
-    choices = Choices.of(features, pairs.anaphor, example.labels.right(pairs), example.weight)
-    return choices.only(~example.labels.uncertain[pairs.antecedent])
+def _pair_choices(example: Example, pairs: Pairs, features: Features) -> Choices:
+    labels = example.labels
+    choices = Choices.of(features, pairs.anaphor, labels.right(pairs), example.weight)
+    return choices.only(labels.judged[pairs.anaphor] & ~labels.uncertain[pairs.antecedent])
 
 
-def train_chain_rankers(ranked: list[tuple[Example, dict[str, Scored]]], booster: Booster) -> dict[str, str]:
-    parts: dict[str, list[Choices]] = {group: [] for group in GROUPS}
-    for example, scored in ranked:
-        draft, options = chain_options(example.discourse, scored)
-        for group, pairs, features in options:
-            # A chain is right if a candidate in it is. Its last certain member speaks for uncertain ones.
-            labels, candidates = example.labels, scored[group].pairs
-            right = np.isin(draft.keys(pairs), draft.keys(candidates)[labels.right(candidates)])
-            certain = draft.latest(draft.chain[pairs.antecedent], pairs.anaphor, ~labels.uncertain)
-            right |= labels.uncertain[pairs.antecedent] & labels.right(Pairs(pairs.anaphor, certain))
-            choices = Choices.of(features, pairs.anaphor, right, example.weight)
-            parts[group].append(choices.only(labels.judged[pairs.anaphor] & (certain >= 0)))
-    return {
-        f"{group}_chain": booster.rank(
-            Choices.joined(choices), 150, start_from="log_odds", learning_rate=0.05, num_leaves=15
-        )
-        for group, choices in parts.items()
-    }
+def _chain_choices(
+    labels: Labels, draft: Draft, ranked: Pairs, pairs: Pairs, features: Features, weight: float
+) -> Choices:
+    """A chain is right if a candidate in it is. Its last certain member speaks for uncertain ones."""
+    right = np.isin(draft.keys(pairs), draft.keys(ranked)[labels.right(ranked)])
+    certain = draft.latest(draft.chain[pairs.antecedent], pairs.anaphor, ~labels.uncertain)
+    right |= labels.uncertain[pairs.antecedent] & labels.right(Pairs(pairs.anaphor, certain))
+    return Choices.of(features, pairs.anaphor, right, weight).only(
+        labels.judged[pairs.anaphor] & (certain >= 0)
+    )
+
+
+def _score_choices(example: Example, links: list[Link | None]) -> Choices:
+    """Here a link is right only if both mentions have the annotated edges."""
+    clusters = {(mention.first, mention.stop): mention.cluster for mention in example.gold or ()}
+    cluster = np.array([clusters.get((m.first, m.stop), -1) for m in example.discourse.markables])
+    pairs, features = score_features(example.discourse, links)
+    return Choices.of(features, pairs.anaphor, replace(example.labels, cluster=cluster).right(pairs))

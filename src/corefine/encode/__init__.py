@@ -1,0 +1,1 @@
+"""A small encoder's reading of a text: its mentions, their classes, the links between them, and *it*."""

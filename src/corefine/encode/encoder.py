@@ -1,0 +1,149 @@
+"""Run the encoder's graphs with ONNX Runtime.
+
+Activations are rounded to int8 anew in each call. So a call never holds text of two documents, and a
+document's result does not depend on its neighbours.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from corefine.encode.facts import pair_facts
+from corefine.encode.folder import ENCODER_FORMAT, TOKENIZER
+from corefine.encode.inputs import MAX_WIDTH, Framing, Words, load_tokenizer, split_pieces, windows
+from corefine.encode.passage import Passage
+from corefine.numeric.columns import group_starts
+from corefine.parse.syntax import Ints, Syntax
+
+Floats = NDArray[np.float32]
+
+# The least logit of a span that is kept, by scheme. The first scheme marks only what is in a chain, which
+# one window cannot tell of a name that returns pages later; the others mark lone mentions too.
+_LEAST_LOGITS = np.array([-4.5, -1.0, -1.0], dtype=np.float32)[:, None, None]
+_BLOCK_SPANS = 48
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """The spans that may be mentions, in the order of the text, with offsets in the parser's tokens."""
+
+    first: Ints
+    stop: Ints
+    logits: Floats
+    """A column for each scheme."""
+    classes: Floats
+    """The logit of each of CLASSES."""
+    it: Floats
+    """For each token, the logits of the labels that it would have as an *it*."""
+    vectors: NDArray[np.float16]
+    words: tuple[Ints, Ints, Ints, Floats, Ints]
+    """What `pair_facts` needs."""
+
+
+class Encoder:
+    """Safe to share between threads. The graphs are loaded when first needed."""
+
+    def __init__(self, folder: Path) -> None:
+        ENCODER_FORMAT.open(folder)
+        self.folder, self.checksum = folder, ENCODER_FORMAT.checksum(folder)
+        self._sessions: dict[str, Any] = {}
+
+    def read(self, syntax: Syntax) -> Reading:
+        """`syntax` may not be empty."""
+        passage = Passage.of(syntax, np.arange(syntax.size), syntax.parsed.paragraph_starts)
+        it, parts, done = [], [], 0
+        waiting: list[Floats] = []
+        for vectors, it_logits in self._windows(passage.words):
+            it.append(it_logits)
+            held = np.concatenate([*waiting, vectors])
+            # A span may end in the next window, so the last words wait for it.
+            is_last = done + len(held) == len(passage.words.keys)
+            ready = len(held) if is_last else max(len(held) - MAX_WIDTH, 0)
+            parts.append(self._spans(passage, held, done, ready))
+            waiting, done = [held[ready:]], done + ready
+        first, width, logits, classes, span_vectors, attention = map(np.concatenate, zip(*parts, strict=True))
+        return Reading(
+            passage.opened[first],
+            passage.closed[first + width - 1] + 1,
+            logits,
+            classes,
+            np.concatenate(it)[passage.word_of_token],
+            span_vectors,
+            (passage.words.keys, first, width, attention, np.cumsum(width) - width),
+        )
+
+    def read_it(self, syntax: Syntax, tokens: Ints, breaks: Ints) -> Floats:
+        """`Reading.it` for each of `tokens`, which are read as one text with a paragraph break before each
+        of the places `breaks`. Quick where they are only the sentences that hold an *it*."""
+        passage = Passage.of(syntax, tokens, breaks)
+        return np.concatenate([it for _, it in self._windows(passage.words)])[passage.word_of_token]
+
+    def compare(self, reading: Reading, later: Ints, earlier: Ints) -> tuple[Floats, Floats]:
+        """For pairs of spans, sorted by `later`: the logit that they are one entity, and the score of the
+        earlier as antecedent, less the log-probabilities of the two mentions."""
+        scores = np.empty((2, len(later)), dtype=np.float32)
+        for start, stop in pairwise([*group_starts(later)[::_BLOCK_SPANS].tolist(), len(later)]):
+            sides = later[start:stop], earlier[start:stop]
+            (ours, a), (theirs, b) = (np.unique(side, return_inverse=True) for side in sides)
+            vectors = (reading.vectors[spans].astype(np.float32)[None] for spans in (ours, theirs))
+            scores[:, start:stop] = self._run(
+                "pairs", *vectors, a, b, pair_facts(*reading.words, *sides)[None]
+            )
+        return scores[0], scores[1]
+
+    def _windows(self, words: Words) -> Iterator[list[Floats]]:
+        for window in windows(split_pieces(words, self._tokenizer), Framing()):
+            yield self._run(
+                "words", window.ids[None], window.shapes[None], window.first[None], window.last[None]
+            )
+
+    def _spans(self, passage: Passage, words: Floats, offset: int, ready: int) -> tuple[NDArray, ...]:
+        """The likely spans that begin in the first `ready` of `words` and cut no token."""
+        logits = self._run("mentions", words[None], axis=1)[0][:, :ready]
+        first, extra = np.nonzero((logits > _LEAST_LOGITS).any(axis=0))
+        inside = first + extra < len(words)
+        first, extra = first[inside], extra[inside]
+        whole = (passage.opened[offset + first] >= 0) & (passage.closed[offset + first + extra] >= 0)
+        first, extra = first[whole], extra[whole]
+        # A graph takes no empty input, so one more span goes along.
+        edges = (np.append(edge, 0)[None] for edge in (first, first + extra))
+        vectors, heads, classes = (found[:-1] for found in self._run("spans", words[None], *edges))
+        attention = heads[np.arange(MAX_WIDTH) <= extra[:, None]]
+        return (
+            offset + first,
+            extra + 1,
+            logits[:, first, extra].T,
+            classes,
+            vectors.astype(np.float16),
+            attention,
+        )
+
+    @cached_property
+    def _tokenizer(self) -> Tokenizer:
+        ENCODER_FORMAT.open(self.folder, checksums=True)
+        return load_tokenizer(self.folder / TOKENIZER)
+
+    def _run(self, graph: str, *inputs: NDArray, axis: int = 0) -> list[Floats]:
+        """The outputs, without their `axis` for the batch of one."""
+        if graph not in self._sessions:
+            self._sessions[graph] = _open_session(self.folder / f"{graph}.onnx")
+        session = self._sessions[graph]
+        named = {slot.name: value for slot, value in zip(session.get_inputs(), inputs, strict=True)}
+        return [output.squeeze(axis) for output in session.run(None, named)]
+
+
+def _open_session(path: Path) -> Any:
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])

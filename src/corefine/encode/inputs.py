@@ -1,0 +1,133 @@
+"""What the encoder is given: words, pieces and windows. The weights expect exactly this, so training and
+inference both call it."""
+
+import math
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from corefine.parse.syntax import Ints
+
+SCHEMES = ("onto", "gum", "litbank", "phrases", "gicoref", "tne", "gap")
+"""Conventions of annotation. The first five have a mention scorer of their own."""
+READ_SCHEMES = 3
+"""The first few are read at run time."""
+CLASSES = (
+    "abstract", "animal", "event", "object", "organization", "person", "place", "plant", "substance", "time",
+)  # fmt: skip
+MAX_WIDTH = 64
+"""Of a span, in words."""
+SHAPES = 6
+"""Lower case, a capital or all capitals; with or without a space before."""
+
+_WORD = re.compile(r"\n[^\S\n]*\n\s*|\w+|[^\w\s]")
+_PLAIN = str.maketrans("‘’“”`–—", "''\"\"'--")
+_PARAGRAPH = "¶"
+_WORDS_PER_CALL = 4096
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """A word is a run of letters and digits, one other character, or a blank line."""
+
+    starts: Ints
+    ends: Ints
+    forms: list[str]
+    shapes: Ints
+    keys: Ints
+    """Equal for words that differ only in case."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pieces:
+    ids: Ints
+    shapes: Ints
+    first: Ints
+    """The first piece of each word."""
+    last: Ints
+
+
+@dataclass(frozen=True, slots=True)
+class Framing:
+    """How many pieces a window answers for, its context on each side, and the ids that enclose it."""
+
+    core: int = 320
+    left: int = 48
+    right: int = 16
+    opening: int = 101
+    closing: int = 102
+
+
+def load_tokenizer(path: Path) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(path))
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    return tokenizer
+
+
+def split_words(text: str) -> Words:
+    places = np.fromiter((at for word in _WORD.finditer(text) for at in word.span()), dtype=np.int64)
+    starts, ends = places[::2], places[1::2]
+    distinct: dict[str, int] = {}
+    which = [distinct.setdefault(word, len(distinct)) for word in _WORD.findall(text)]
+    forms = [_PARAGRAPH if word[0] == "\n" else word.translate(_PLAIN) for word in distinct]
+    rows = [
+        (
+            form[0].isupper() + (form[0].isupper() and len(form) > 1 and form.isupper()),
+            zlib.crc32(form.lower().encode(errors="replace")),
+            form != _PARAGRAPH,
+        )
+        for form in forms
+    ]
+    case, keys, in_paragraph = np.array(rows, dtype=np.int64).reshape(-1, 3)[which].T
+    glued = np.zeros_like(case)
+    glued[1:] = (starts[1:] == ends[:-1]) & in_paragraph[1:] & in_paragraph[:-1]
+    return Words(starts, ends, [forms[number] for number in which], case + SHAPES // 2 * glued, keys.copy())
+
+
+def split_pieces(words: Words, tokenizer: Tokenizer) -> Pieces:
+    """`words` may not be empty. A few thousand go to the tokenizer at a time, which bounds its memory."""
+    ids: list[Ints] = []
+    firsts: list[Ints] = []
+    lasts: list[Ints] = []
+    shapes, done = [], 0
+    for start in range(0, len(words.forms), _WORDS_PER_CALL):
+        block = slice(start, start + _WORDS_PER_CALL)
+        forms, glued = words.forms[block], (words.shapes[block] >= SHAPES // 2).tolist()
+        parts = [form if is_glued else " " + form for form, is_glued in zip(forms, glued, strict=True)]
+        ends = np.cumsum([len(part) for part in parts])
+        encoded = tokenizer.encode("".join(parts), add_special_tokens=False)
+        piece_ends = np.maximum.accumulate([end for _, end in encoded.offsets] or [0])
+        for found, at in ((firsts, ends - [len(form) for form in forms]), (lasts, ends - 1)):
+            found.append(done + piece_ends.searchsorted(at, "right").clip(max=len(piece_ends) - 1))
+        ids.append(np.array(encoded.ids or [0], dtype=np.int64))
+        shapes.append(words.shapes[block][ends.searchsorted(piece_ends).clip(max=len(ends) - 1)])
+        done += len(piece_ends)
+    return Pieces(*map(np.concatenate, (ids, shapes, firsts, lasts)))
+
+
+def windows(pieces: Pieces, framing: Framing) -> Iterator[Pieces]:
+    """Windows of equal length. Each answers for the words that begin in its core, in order."""
+    size = len(pieces.ids)
+    cuts = [*range(0, size, math.ceil(size / math.ceil(size / framing.core))), size]
+    for start, stop in pairwise(cuts):
+        low, high = max(0, start - framing.left), min(size, stop + framing.right)
+        own = slice(*pieces.first.searchsorted([start, stop]))
+        if own.stop > own.start:
+            yield Pieces(
+                _enclosed(pieces.ids[low:high], framing.opening, framing.closing),
+                _enclosed(pieces.shapes[low:high], 0, 0),
+                pieces.first[own] - low + 1,
+                pieces.last[own].clip(max=high - 1) - low + 1,
+            )
+
+
+def _enclosed(values: NDArray, opening: int, closing: int) -> Ints:
+    return np.concatenate([[opening], values, [closing]])

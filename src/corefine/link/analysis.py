@@ -1,0 +1,33 @@
+"""From parsed texts to what the linker reads. Training and inference both go this way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from corefine.encode.encoder import Encoder
+from corefine.it.classifier import ItClassifier
+from corefine.link.discourse import Discourse
+from corefine.link.encoded import Encoding
+from corefine.mentions.finder import MarkableFinder
+from corefine.parse.syntax import Syntax
+from corefine.results import ItDecision
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    syntax: Syntax
+    it: dict[int, ItDecision]
+    encoding: Encoding | None
+
+    def discourse(self, finder: MarkableFinder) -> Discourse | None:
+        """None for a text without a mention."""
+        markables = finder.find(self.syntax, self.it, self.encoding.reading if self.encoding else None)
+        return (
+            Discourse(self.syntax, finder.lexicon, markables, self.it, self.encoding) if markables else None
+        )
+
+
+def analyse(parses: Sequence[Syntax], classifier: ItClassifier, encoder: Encoder | None) -> list[Analysis]:
+    encodings = [
+        Encoding(encoder, encoder.read(syntax)) if encoder and syntax.size else None for syntax in parses
+    ]
+    return list(map(Analysis, parses, classifier.classify(parses), encodings))

@@ -1,0 +1,252 @@
+"""Settle a document's names as a whole, before any pronoun can bridge two of them.
+
+Each form of a person's name goes to one character, or stays open between several, as "Lee" does in a text
+about Ann Lee and Tom Lee. The decoder gives each character one chain.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import islice
+
+import numpy as np
+
+from corefine.lexicon.titles import FEMININE_TITLES, MASCULINE_TITLES, TITLES
+from corefine.lexicon.word_lists import word_set
+from corefine.link.codes import Number
+from corefine.link.discourse import Discourse
+from corefine.link.pairs import Scored
+from corefine.link.person_names import NameForm, full_names_differ, may_be_one, name_keys, titles_differ
+from corefine.mentions.finder import stands_alone
+from corefine.numeric.columns import expand_ranges
+from corefine.parse.syntax import Flags, Ints
+
+# Two names in one clause are two people. In one sentence they often are.
+_IN_ONE_SENTENCE = 0.34
+_SIDE_BY_SIDE_SHARE = 0.04
+_NEIGHBOURS = 6
+_CLEAR_LEAD, _CLEAR_GENDER = 0.7, 0.6
+# Two names with no word in common join on one link only if that can cost few mentions.
+_FEW_MENTIONS, _ALIAS_SHARE = 2, 0.3
+_MANY_MENTIONS = 20
+_MOST_RIVALS = 50
+_NAMING_VERBS = word_set("be become call name rename dub know bear")
+
+
+@dataclass
+class _Character:
+    forms: list[int] = field(default_factory=list)
+    gender: int = 0
+    size: int = 0
+
+
+class Cast:
+    def __init__(self, discourse: Discourse, scored: Scored) -> None:
+        numbers: dict[NameForm, int] = {}
+        self.form = np.array(
+            [numbers.setdefault(form, len(numbers)) if form else -1 for form in _name_forms(discourse)]
+        )
+        """The form of each mention's name, or -1."""
+        self.is_plain = (self.form >= 0) & _plain_uses(discourse)
+        """The mentions that surely stand for the bearer of their name."""
+        self._forms = list(numbers)
+        self._uses = np.bincount(self.form + 1, minlength=len(numbers) + 1)[1:].tolist()
+        self._gender = _genders(discourse, scored, self.form, self._forms)
+        self._support = _totals(
+            self.form[scored.pairs.anaphor], self.form[scored.pairs.antecedent], scored.probability
+        )
+        self._meetings = _meetings(discourse, self.form)
+        self._characters: list[_Character] = []
+        self.character = [-1] * len(numbers)
+        """The character of each form; -1 for a form that stays open or is no person's."""
+        self.options: dict[int, list[int]] = {}
+        """The characters that an open form may stand for."""
+        self._settle()
+
+    def settled_genders(self) -> list[int]:
+        """For each form, the gender that no pronoun may contradict, or 0. That of a name with few mentions
+        and no title is left to its first pronoun."""
+        return [
+            self._characters[character].gender
+            if character >= 0
+            and (
+                form.title in MASCULINE_TITLES | FEMININE_TITLES
+                or self._characters[character].size >= _MANY_MENTIONS
+            )
+            else 0
+            for form, character in zip(self._forms, self.character, strict=True)
+        ]
+
+    def may_join(self, form: int, held: dict[int, None], by_name: bool) -> bool:
+        """Whether a name may enter a chain that holds the forms `held`. Two names of one person need more
+        evidence than a pronoun between them, so it matters whether the antecedent is a name."""
+        if form in held:
+            return True
+        ours, theirs = self.character[form], {self.character[other] for other in held} - {-1}
+        if ours in theirs or not theirs.isdisjoint(self.options.get(form, ())):
+            return True
+        own_forms = self._characters[ours].forms if ours >= 0 else [form]
+        other_forms = [*held, *(other for character in theirs for other in self._characters[character].forms)]
+        if any(self._stand_apart(one, other) for one in own_forms for other in other_forms):
+            return False
+        if not theirs:
+            return all(ours in self.options[other] or by_name for other in held if other in self.options)
+        if not self._forms[form].is_person or self._is_title(form):
+            return (
+                self._uses[form] <= _FEW_MENTIONS
+                or self._is_alias(own_forms, other_forms)
+                or self._is_title(form)
+            )
+        return by_name and self._is_alias(own_forms, other_forms)
+
+    def _is_title(self, form: int) -> bool:
+        """As in "the Duchess", who need not be the same woman throughout."""
+        return TITLES.issuperset(self._forms[form].words)
+
+    def _is_alias(self, ours: list[int], theirs: list[int]) -> bool:
+        fewer = min(sum(self._uses[form] for form in set(forms)) for forms in (ours, theirs))
+        return fewer <= _FEW_MENTIONS or self._supported(ours, theirs) >= _ALIAS_SHARE * fewer
+
+    def _supported(self, ours: list[int], theirs: list[int]) -> float:
+        return sum(self._support[one, other] for one in ours for other in set(theirs))
+
+    def _stand_apart(self, one: int, other: int) -> bool:
+        least = max(1, _SIDE_BY_SIDE_SHARE * min(self._uses[one], self._uses[other]))
+        return (
+            self._meetings[one, other] >= least
+            or self._gender[one] * self._gender[other] < 0
+            or titles_differ(self._forms[one], self._forms[other])
+        )
+
+    def _settle(self) -> None:
+        """The fullest forms first, then given names: "Mrs Lee" can be told from Ann Lee only once "Ann",
+        who stands beside her, is known to be Ann Lee."""
+        people = [n for n, form in enumerate(self._forms) if form.is_person and not self._is_title(n)]
+        given = {self._forms[n].words[0] for n in people if len(self._forms[n].words) > 1}
+
+        def turn(number: int) -> tuple[int, ...]:
+            form = self._forms[number]
+            is_short = len(form.words) == 1
+            return is_short, is_short and form.words[0] not in given, -bool(form.title), -self._uses[number]
+
+        holders: defaultdict[str, dict[int, None]] = defaultdict(dict)
+        for number in sorted(people, key=turn):
+            keys = name_keys(self._forms[number])
+            known = list(dict.fromkeys(c for key in keys for c in islice(holders[key], _MOST_RIVALS)))
+            chosen = self._choose(number, [character for character in known if self._fits(number, character)])
+            if chosen is not None:
+                self._enter(number, chosen)
+                for key in keys:
+                    holders[key][chosen] = None
+
+    def _fits(self, number: int, character: int) -> bool:
+        form, others = self._forms[number], self._characters[character].forms
+        return any(may_be_one(form, self._forms[other]) for other in others) and not any(
+            self._stand_apart(number, other) or full_names_differ(form, self._forms[other])
+            for other in others
+        )
+
+    def _choose(self, number: int, fitting: list[int]) -> int | None:
+        """A character, which may be new, or None to leave the form open."""
+        if len(fitting) == 1:
+            return fitting[0]
+        form = self._forms[number]
+        if fitting:
+            sizes = np.array([self._characters[character].size for character in fitting])
+            support = np.array([self._supported([number], self._characters[c].forms) for c in fitting])
+            support += sizes / sizes.sum()
+            if (form.title or len(form.words) > 1) and support.max() > _CLEAR_LEAD * support.sum():
+                return fitting[int(support.argmax())]
+            if not form.title or self._uses[number] <= _FEW_MENTIONS:
+                self.options[number] = fitting
+                return None
+        self._characters.append(_Character())
+        return len(self._characters) - 1
+
+    def _enter(self, number: int, chosen: int) -> None:
+        character = self._characters[chosen]
+        character.forms.append(number)
+        character.gender = character.gender or self._gender[number]
+        character.size += self._uses[number]
+        self.character[number] = chosen
+
+
+def _name_forms(discourse: Discourse) -> list[NameForm | None]:
+    likely = (discourse.traits["in_chain"] > 0.5).tolist()
+    singular = (discourse.traits["number"] != Number.PLURAL).tolist()
+    return [
+        NameForm(
+            m.title, m.name, m.semantic_class == "person" and is_one and not _is_nation(discourse, m.head)
+        )
+        if m.name and not m.listed_name and (is_likely or stands_alone(discourse.syntax, m))
+        else None
+        for m, is_likely, is_one in zip(discourse.markables, likely, singular, strict=True)
+    ]
+
+
+def _plain_uses(discourse: Discourse) -> Flags:
+    """A name that is the whole mention and refers. The models judge the rest: "Lee et al.", "the Lee
+    prize", "a man named Lee"."""
+    syntax, traits = discourse.syntax, discourse.traits
+    name_stop = np.array([markable.name_tokens[1] for markable in discourse.markables])
+    is_whole = discourse.stop <= name_stop + syntax.has_tag("POS")[name_stop]
+    is_whole |= (traits["in_chain"] > 0.5) & ~syntax.has_child(syntax.has_label("conj cc"))[discourse.head]
+    argument = syntax.has_label("nsubj nsubjpass dobj dative pobj poss")[syntax.role_bearer[discourse.head]]
+    argument &= ~syntax.has_label("appos")[discourse.head]
+    modifier = syntax.has_label("compound nmod amod")[discourse.head]
+    return is_whole & (argument | ((traits["in_chain"] > 0.5) & (discourse.is_person | ~modifier)))
+
+
+def _is_nation(discourse: Discourse, head: int) -> bool:
+    return discourse.syntax.name_types[head] == "NORP"
+
+
+def _genders(discourse: Discourse, scored: Scored, form: Ints, forms: list[NameForm]) -> list[int]:
+    """By the title, or else by the pronouns that take a form up, with its usual gender as one more vote."""
+    a, b = scored.pairs.anaphor, scored.pairs.antecedent
+    votes = scored.probability * discourse.gender[a] * discourse.is_pronoun[a]
+
+    def total(which: Ints, weights: np.ndarray | None = None) -> np.ndarray:
+        return np.bincount(which + 1, weights, len(forms) + 1)[1:]
+
+    usual = total(form, discourse.gender) / total(form) * [min(len(each.words), 2) for each in forms]
+    leaning = (total(form[b], votes) + usual) / (total(form[b], np.abs(votes)) + np.abs(usual) + 1)
+    voted = (np.sign(leaning) * (np.abs(leaning) > _CLEAR_GENDER)).astype(int).tolist()
+    return [
+        (each.title in MASCULINE_TITLES) - (each.title in FEMININE_TITLES) or gender if each.is_person else 0
+        for each, gender in zip(forms, voted, strict=True)
+    ]
+
+
+def _meetings(discourse: Discourse, form: Ints) -> defaultdict[tuple[int, int], float]:
+    """How often two forms stand side by side as different things. One that says what the other is does not
+    count: "Clemens, known as Twain"."""
+    syntax, head = discourse.syntax, discourse.head
+    bearer = syntax.role_bearer
+    renames = syntax.has_label("attr oprd appos npadvmod dep ROOT compound nmod poss")
+    renames |= renames[bearer] | syntax.has_word(word_set("as"))[syntax.head[bearer]]
+    renames |= syntax.has_lemma(_NAMING_VERBS)[syntax.clause] | syntax.has_child(
+        syntax.has_word(word_set("or"))
+    )
+    named = np.flatnonzero((form >= 0) & ~renames[head] & (discourse.traits["bracketed"] == 0))
+    places = np.arange(len(named))
+    a, b = (named[side] for side in expand_ranges(np.maximum(places - _NEIGHBOURS, 0), places))
+    beside = (discourse.sentence[a] == discourse.sentence[b]) & (
+        discourse.quotation[a] == discourse.quotation[b]
+    )
+    beside &= (discourse.first[a] >= discourse.stop[b]) | (discourse.first[b] >= discourse.stop[a])
+    a, b = a[beside], b[beside]
+    return _totals(
+        form[a], form[b], np.where(syntax.clause[head[a]] == syntax.clause[head[b]], 1, _IN_ONE_SENTENCE)
+    )
+
+
+def _totals(one: Ints, other: Ints, weights: np.ndarray) -> defaultdict[tuple[int, int], float]:
+    """For each two different forms, in both orders."""
+    totals: defaultdict[tuple[int, int], float] = defaultdict(float)
+    keep = (one >= 0) & (other >= 0) & (one != other)
+    for first, second, weight in zip(
+        one[keep].tolist(), other[keep].tolist(), weights[keep].tolist(), strict=True
+    ):
+        totals[first, second] += weight
+        totals[second, first] += weight
+    return totals
