@@ -112,14 +112,14 @@ def flip_a_byte(folder):
 
 def raise_the_version(folder):
     manifest = json.loads((folder / "model.json").read_text())
-    (folder / "model.json").write_text(json.dumps(manifest | {"format_version": 2}))
+    (folder / "model.json").write_text(json.dumps(manifest | {"format_version": 99}))
 
 
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
         (flip_a_byte, "arrays.npz does not match its checksum"),
-        (raise_the_version, "format version 2"),
+        (raise_the_version, "format version 99"),
         (lambda folder: (folder / "noun.txt").write_text("tree"), "noun.txt is truncated"),
         (lambda folder: (folder / "model.json").unlink(), "unfinished"),
     ],
