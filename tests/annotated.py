@@ -12,7 +12,15 @@ from corefine.tables.folder import RESULTS_FORMAT, SCHEMAS, part_path
 from corefine.tables.rows import Findings, make_tables
 
 _LABEL = re.compile(r"\|(\w+)\]")
-CLASSES = {"p": "person", "o": "organisation", "l": "place", "d": "date", "t": "object", "u": "unknown"}
+CLASSES = {
+    "p": "person",
+    "o": "organisation",
+    "l": "place",
+    "d": "date",
+    "t": "object",
+    "u": "unknown",
+    "a": "animal",
+}
 PRONOUNS = {"she": "feminine", "her": "feminine", "he": "masculine", "it": "neuter"}
 
 

@@ -17,9 +17,9 @@ from corefine.tables.rows import Findings
 ROOT = Path(__file__).parents[2]
 STORY = annotated(
     "story",
-    '[A cat|t1] said "Go". [Ann Lee|p1] left [Oslo|l1] with [a man|p2]. "No", said [Ann|p1]. '
-    '"Why?" [She|p1] sat.',
-    said=[('"Go"', "t1"), ('"No"', "p1"), ('"Why?"', None)],
+    '[A cat|a1] said "Go". [Ann Lee|p1] left [Oslo|l1] with [a man|p2]. "No", said [Ann|p1]. '
+    '"Why?" [She|p1] sat. [A sign|t1] read "Stop".',
+    said=[('"Go"', "a1"), ('"Stop"', "t1"), ('"No"', "p1"), ('"Why?"', None)],
     title="A [bold]tale\x1bc :cat:",
 )
 

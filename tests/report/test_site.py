@@ -17,6 +17,7 @@ def test_a_report_is_replaced_only_by_force_and_other_files_stay(tmp_path):
         "mine.js",
         "summary.js",
         "texts-0.js",
+        "words-0.js",
     ]
 
 

@@ -59,13 +59,15 @@ def read_casts(out: Path, doc_id: str | None = None) -> Iterator[Cast]:
 
 
 def cast_members(rows: Mapping[str, list[dict[str, Any]]]) -> list[dict[str, Any]]:
-    """Of one document's entities, each person who has a name, and whoever speaks."""
+    """Of one document's entities, each person who has a name, and each speaker who is alive or has a name."""
     named = {mention["entity_id"] for mention in rows["mentions"] if mention["kind"] == "name"}
     speakers = {quotation["speaker_id"] for quotation in rows["quotations"]}
 
     def belongs(entity: dict[str, Any]) -> bool:
-        is_one_person = entity["semantic_class"] == "person" and not entity["members"]
-        return entity["entity_id"] in speakers or (is_one_person and entity["entity_id"] in named)
+        is_named = entity["entity_id"] in named
+        if entity["entity_id"] in speakers:
+            return is_named or entity["semantic_class"] in ("person", "animal")
+        return is_named and entity["semantic_class"] == "person" and not entity["members"]
 
     return [entity for entity in rows["entities"] if belongs(entity) and fold(entity["name"])]
 

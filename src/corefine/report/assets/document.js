@@ -1,102 +1,184 @@
-// The view of one document: its text, its chains and the evidence for the chosen mention.
+// The view of one document: its text, its cast and the evidence for the chosen mark.
 "use strict";
 
-async function documentView(summary, doc, firstChain) {
-  const [id, , words, file, place] = summary.documents[doc];
-  const content = readContent((await load(`texts-${file}`))[place]);
-  const pages = content.breaks.length - 1;
-  const holder = element("div", {});
-  const details = element("div", { id: "details", "aria-live": "polite" },
-    note("Point at a marked phrase, or reach it with Tab, to light its chain. Choose it to see the evidence."));
-  let nodes = new Map();
-  let chosen = null;
+const MARGIN_PIXELS = 24;
 
-  function light(chain) {
-    for (const [mark, node] of nodes) node.classList.toggle("lit", chain !== undefined && mark.chain === chain);
+async function documentView(summary, route) {
+  const listed = summary.documents.find(({ id }) => id === route.get("doc"));
+  if (!listed) throw new ReportError(`This report has no document “${route.get("doc")}”. The link may be to another report.`);
+  const data = await loadDocument(listed);
+  const query = route.get("q") ?? "";
+  const content = readContent(data, query);
+  const holder = element("div", {});
+  const panel = evidencePanel(go, close);
+
+  let edition = (route.has("resolved") && content.resolved) || content.original;
+  let showsSpeakers = route.get("speakers") !== "0";
+  // One entry of the catalogue may be several chains of a document. They are followed as one.
+  let group = [...new Set(route.get("chain")?.split("-"))].map((id) => itemAt(content.chains, id)).filter(Boolean);
+  let chosen = content.marks.find(({ name }) => name === route.get("at"));
+  let page = 0;
+  let nodes = new Map();
+
+  const groupOf = (chain) => (group.includes(chain) ? group : [chain].filter(Boolean));
+  const chainOf = (mark) => mark?.chain ?? mark?.quotation?.speaker;
+  const pageOf = (mark) => Math.max(0, countWhile(content.original.breaks.slice(0, -1), (start) => start <= mark.start) - 1);
+  const lastPage = () => edition.breaks.length - 2;
+  const place = () => ({
+    doc: listed.id, q: query, page: page + 1, chain: group.map(({ id }) => id).join("-"), at: chosen?.name,
+    resolved: edition === content.resolved ? 1 : "", speakers: showsSpeakers ? "" : 0,
+  });
+
+  function seriesOf(mark) {
+    if (mark.isMatch) return ["match", content.matches];
+    if (mark.quotation) return ["quotation", content.quotations.filter((other) => chainOf(other) === chainOf(mark))];
+    if (!mark.chain) return ["it", content.its.filter((other) => !other.chain)];
+    return ["mention", groupOf(mark.chain).flatMap((chain) => chain.mentions).sort((one, other) => one.start - other.start)];
   }
 
-  function pager(page) {
-    const turn = (target) => () => { showPage(target); holder.querySelector("select").focus(); scrollTo(0, 0); };
+  function isShown(mark) {
+    if (mark.quotation) return showsSpeakers || mark === chosen;
+    return mark.isMatch || mark.it || mark.chain.colour || group.includes(mark.chain);
+  }
+
+  function light(chain = chainOf(chosen)) {
+    const lit = groupOf(chain);
+    for (const [mark, node] of nodes) {
+      node.classList.toggle("lit", lit.includes(chainOf(mark)));
+      node.classList.toggle("chosen", mark === chosen);
+    }
+  }
+
+  function turnTo(target) {
+    savePlace();
+    showPage(target);
+    pushAddress(place());
+    holder.querySelector("select").focus({ preventScroll: true });
+    holder.scrollIntoView();
+  }
+
+  function pager() {
+    const pages = lastPage() + 1;
     const options = Array.from({ length: pages }, (_, n) => element("option", { selected: n === page }, `Page ${n + 1} of ${pages}`));
     return pages > 1 && element("nav", { class: "buttons", "aria-label": "Pages" },
-      element("button", { disabled: page === 0, click: turn(page - 1) }, "Previous page"),
-      element("select", { "aria-label": "Page", change: (event) => turn(event.target.selectedIndex)() }, options),
-      element("button", { disabled: page === pages - 1, click: turn(page + 1) }, "Next page"));
+      element("button", { disabled: page === 0, click: () => turnTo(page - 1), "aria-label": "Previous page" }, "Previous"),
+      element("select", { "aria-label": "Page", change: (event) => turnTo(event.target.selectedIndex) }, options),
+      element("button", { disabled: page === lastPage(), click: () => turnTo(page + 1), "aria-label": "Next page" }, "Next"));
   }
 
-  function showPage(page) {
-    const rendered = renderPage(content, page, content.chains[chosen?.chain]);
+  function showPage(wanted) {
+    page = Math.max(0, Math.min(lastPage(), wanted));
+    const rendered = renderPage(content, edition, page, isShown);
     nodes = rendered.nodes;
     const marks = new Map([...nodes].map(([mark, node]) => [node, mark]));
-    rendered.article.addEventListener("mouseover", (event) => light((marks.get(event.target) ?? chosen)?.chain));
-    rendered.article.addEventListener("mouseleave", () => light(chosen?.chain));
-    rendered.article.addEventListener("focusin", (event) => choose(marks.get(event.target)));
-    holder.replaceChildren(element("div", {}, pager(page), rendered.article, pager(page)));
-    light(chosen?.chain);
+    const on = (type, act) => rendered.article.addEventListener(type, (event) => act(marks.get(event.target), event));
+    on("mouseover", (mark) => light(chainOf(mark)));
+    on("focusin", (mark) => light(chainOf(mark)));
+    on("mouseleave", () => light());
+    on("click", (mark) => mark && go(mark));
+    on("keydown", onKey);
+    holder.replaceChildren(element("div", {}, pager(), rendered.article, pager()));
+    light();
   }
 
-  function choose(mark) {
-    chosen = mark;
-    light(mark.chain);
-    const hasChain = mark.chain !== undefined;
-    details.replaceChildren(
-      hasChain ? chainEvidence(content, mark, summary.hasCatalogue, go) : "", mark.it ? itEvidence(mark.it) : "");
+  function describe() {
+    const [noun, series] = seriesOf(chosen);
+    panel.show(
+      chosen, series, noun,
+      chosen.isMatch && matchEvidence(query, series), chosen.quotation && quotationEvidence(chosen, series),
+      chosen.chain && chainEvidence(content, chosen, series), chosen.it && itEvidence(chosen.it, summary.index),
+    );
+  }
+
+  // On a narrow screen the panel lies over the foot of the text.
+  function reveal() {
+    const node = nodes.get(chosen);
+    if (!node) return;
+    const [header, box] = [document.querySelector("header"), node].map((part) => part.getBoundingClientRect());
+    const floor = getComputedStyle(panel.node).position === "fixed" ? panel.node.getBoundingClientRect().top : innerHeight;
+    if (box.top < Math.max(0, header.bottom) || box.bottom > floor - MARGIN_PIXELS) scrollBy(0, box.top - floor / 3);
   }
 
   function go(mark) {
     chosen = mark;
-    if (!nodes.has(mark)) showPage(content.breaks.findLastIndex((start) => start <= mark.start));
-    choose(mark);
-    nodes.get(mark).focus({ preventScroll: true });
-    nodes.get(mark).scrollIntoView({ block: "nearest" });
+    group = mark.chain ? groupOf(mark.chain) : [];
+    if (!edition.hasMarks) resolvedChoice.querySelector("input").click();
+    if (!nodes.has(mark)) showPage(pageOf(mark));
+    describe();
+    light();
+    reveal();
+    replaceAddress(place());
   }
 
-  function onKey(event) {
+  function close() {
+    const node = nodes.get(chosen);
+    [chosen, group] = [undefined, []];
+    panel.hide();
+    node?.focus({ preventScroll: true });
+    light();
+    replaceAddress(place());
+  }
+
+  const focusChosen = () => nodes.get(chosen)?.focus({ preventScroll: true });
+
+  function onKey(mark, event) {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (!step || event.altKey || event.metaKey || !event.target.matches("mark[data-chain]")) return;
-    const { mentions } = content.chains[chosen.chain];
-    go(mentions[mentions.indexOf(chosen) + step] ?? chosen);
+    if (!mark || event.altKey || event.ctrlKey || event.metaKey || !(step || event.key === "Enter")) return;
     event.preventDefault();
+    const [, series] = seriesOf(mark);
+    go(series[series.indexOf(mark) + (step ?? 0)] ?? mark);
+    if (step) focusChosen();
+    else panel.node.focus({ preventScroll: true });
   }
 
-  const hover = (chain) => light(chain?.id ?? chosen?.chain);
+  // A click made with a key has no `detail`.
+  function goFromList(mark, event) {
+    group = [];
+    go(mark);
+    if (event.detail) focusChosen();
+    else panel.node.focus({ preventScroll: true });
+  }
+
+  function choice(label, checked, set) {
+    function change(event) {
+      set(event.target.checked);
+      showPage(page);
+      replaceAddress(place());
+    }
+    return element("label", {}, element("input", { type: "checkbox", checked, change }), label);
+  }
+  const resolvedChoice = content.resolved && choice(
+    "Resolved text", edition === content.resolved, (on) => (edition = on ? content.resolved : content.original));
+  const speakerChoice = content.quotations.length > 0 && choice("Speakers", showsSpeakers, (on) => (showsSpeakers = on));
+
   const view = element(
-    "div", { class: "document", keydown: onKey },
-    element("aside", { "aria-label": "Evidence and chains" },
-      element("button", { class: "skip", click: () => holder.querySelector("mark")?.focus() }, "Skip to the text"),
-      details, content.ranked.length > 0 && chainList(content.ranked, hover, go)),
-    element("div", { class: "sheet" },
-      element("h1", {}, id),
-      note(`${content.source} · ${count(words, "word")}`),
-      legend(summary.hasCatalogue), holder),
+    "div", { class: "document", keydown: (event) => event.key === "Escape" && chosen && close() },
+    documentHeading(listed, data),
+    element("aside", { "aria-label": "Evidence and cast" },
+      element("button", { class: "skip", click: () => (nodes.get(chosen) ?? holder.querySelector("mark"))?.focus() }, "Skip to the text"),
+      panel.node, chainLists(content, light, goFromList)),
+    element("div", { class: "sheet text" },
+      element("div", { class: "tools" }, legend(summary.hasCatalogue), element("p", { class: "choices" }, speakerChoice, resolvedChoice)),
+      holder),
   );
-  showPage(0);
-  if (content.chains[firstChain]) view.addEventListener("shown", () => go(content.chains[firstChain].mentions[0]));
+
+  // A link from a list names no page, and leads to the first mention or match.
+  if (!route.has("page")) chosen ??= group.length ? seriesOf(group[0].mentions[0])[1][0] : content.matches[0];
+  if (chosen) group = chosen.chain ? groupOf(chosen.chain) : [];
+  showPage(Number.parseInt(route.get("page"), 10) - 1 || (chosen && !route.has("page") ? pageOf(chosen) : 0));
+  if (chosen) describe();
+  view.addEventListener("shown", () => { reveal(); focusChosen(); });
   return view;
 }
 
-function legend(hasChains) {
-  const key = (style, ...label) => element("span", { class: `key ${style}` }, ...label);
-  const it = () => element("i", {}, "it");
-  return element("p", { class: "legend" },
-    hasChains ? [key("colour-0", "in a chain"), key("single", "mentioned once")] : key("single", it(), " refers to something"),
-    key("empty", it(), " refers to nothing"),
-    hasChains && element("span", {}, element("kbd", {}, "←"), " ", element("kbd", {}, "→"), " follow a chain"));
-}
-
-function chainList(chains, hover, go) {
-  const folded = chains.map((chain) => fold([chain.name, ...chain.aliases].join(" ")));
-  const results = element("div", { class: "chains" });
-  const item = (chain) => element("li", {}, element("button", {
-    click: () => go(chain.mentions[0]),
-    mouseenter: () => hover(chain), focus: () => hover(chain), mouseleave: () => hover(), blur: () => hover(),
-  }, element("span", { class: `dot ${chain.colour}` }), element("span", { class: "name" }, chain.name),
-  element("span", { class: "note" }, number(chain.mentions.length))));
-
-  function show(query) {
-    const list = element("ul", {});
-    results.replaceChildren(list, fillGradually(list, matching(folded, query).map((index) => chains[index]), item));
-  }
-  show("");
-  return element("section", { class: "chain-list" }, searchBox("Search entities in this document", "", show), results);
+function documentHeading({ id, title, byline, words }, { source, metadata }) {
+  const fields = [["id", id], ["source", source], ...metadata];
+  const shown = (value) => (/^https?:\/\/\S+$/i.test(value) ? element("a", { href: value, rel: "noreferrer" }, value) : value);
+  return element(
+    "div", { class: "sheet heading" },
+    element("h1", {}, title || id),
+    element("details", {},
+      element("summary", { class: "note" }, [byline, count(words, "word")].filter(Boolean).join(" · ")),
+      element("dl", {}, fields.map(([name, value]) => [element("dt", {}, name), element("dd", {}, shown(value))]))),
+  );
 }

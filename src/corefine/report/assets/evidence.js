@@ -1,41 +1,71 @@
-// Why a mention is in its chain, and why an "it" has its label.
+// The panel about the chosen mark, and the buttons that step through the marks like it.
 "use strict";
 
-const IT_LABELS = {
-  referential: "refers to something",
-  extraposition: "stands in for a later clause",
-  cleft: "opens a cleft sentence",
-  other_expletive: "refers to nothing: weather, time or idiom",
-};
-
-function itEvidence({ label, probability, reason, queries }) {
-  return element(
-    "section", { class: "evidence" },
-    element("h2", {}, element("i", {}, "it"), ` ${IT_LABELS[label]}`),
-    note(`${label} · P(refers to nothing) = ${probability.toFixed(2)}`),
-    reason && element("p", {}, reason),
-    queries.length > 0 && table(["Query", "#Hits"], queries, (query) => [
-      [element("code", {}, query.pattern.replaceAll("|", "|\u200b")),
-        element("small", {}, [query.name, query.note].filter(Boolean).join(" · "))],
-      number(query.count),
-    ]),
+// The buttons are made once and come first, so they keep their place under the pointer, and the focus.
+function evidencePanel(go, close) {
+  let series = [];
+  let place = 0;
+  const goTo = (target) => go(series[Math.max(0, Math.min(series.length - 1, target))]);
+  const step = (label, sign, target) => element("button", { "aria-label": label, title: label, click: () => goTo(target()) }, sign);
+  const back = [step("First", "«", () => 0), step("Previous", "‹", () => place - 1)];
+  const forward = [step("Next", "›", () => place + 1), step("Last", "»", () => series.length)];
+  const nth = element("input", { type: "number", min: 1, change: () => goTo(Math.round(nth.value || place + 1) - 1) });
+  const total = element("span", { class: "note" });
+  const body = element("div", { class: "body", "aria-live": "polite" });
+  const node = element(
+    "section", { id: "details", tabindex: -1, "aria-label": "Evidence" },
+    element("p", { class: "note hint" }, "Point at a marked phrase, or reach it with Tab, to light its chain. "
+      + "Click it or press Enter to see the evidence."),
+    element("div", { class: "stepper" }, back, nth, total, forward,
+      element("button", { "aria-label": "Close", title: "Close", click: close }, "×")),
+    body,
   );
+
+  function show(mark, marks, noun, ...sections) {
+    [series, place] = [marks, marks.indexOf(mark)];
+    nth.setAttribute("aria-label", `Number of the ${noun}`);
+    Object.assign(nth, { max: series.length, value: place + 1 });
+    total.textContent = `of ${number(series.length)}`;
+    for (const button of back) button.setAttribute("aria-disabled", place === 0);
+    for (const button of forward) button.setAttribute("aria-disabled", place === series.length - 1);
+    body.replaceChildren(...sections.filter(Boolean));
+    node.classList.add("open");
+  }
+  return { node, show, hide: () => node.classList.remove("open") };
 }
 
-function chainEvidence(content, mention, hasCatalogue, go) {
-  const chain = content.chains[mention.chain];
-  const place = chain.mentions.indexOf(mention);
+const quoted = (content, mark) => element("q", {}, content.original.text.slice(mark.start, mark.end));
+
+function chainEvidence(content, mention, series) {
+  const { chain, replaced } = mention;
   const antecedent = content.mentions[mention.antecedent];
   const how = [mention.method, mention.score !== null && `score ${mention.score.toFixed(2)}`].filter(Boolean);
-  const step = (label, target) => element("button", { disabled: !target, click: () => go(target) }, label);
+  const chains = new Set(series.map((mark) => mark.chain)).size;
+  const { list, entry, documents } = chain.listed ?? {};
   return element(
     "section", { class: "evidence" },
     element("h2", {}, chain.name),
-    note(`${chain.semanticClass} · mention ${number(place + 1)} of ${number(chain.mentions.length)}`),
-    antecedent && element("p", {}, element("q", {}, content.slice(mention.start, mention.end)), " refers back to ",
-      element("q", {}, content.slice(antecedent.start, antecedent.end)), how.length > 0 && ` (${how.join(", ")})`, "."),
-    element("div", { class: "buttons" },
-      step("← Previous", chain.mentions[place - 1]), step("Next →", chain.mentions[place + 1]),
-      hasCatalogue && chain.isNamed && link({ list: "entities", q: chain.name }, "In other documents")),
+    note(`${chain.semanticClass} · ${count(series.length, "mention")}`, chains > 1 && ` in ${chains} chains`,
+      list && [" · ", link({ list, entry }, `In other documents (${number(documents - 1)})`)]),
+    antecedent && element("p", {}, quoted(content, mention), " refers back to ", quoted(content, antecedent),
+      how.length > 0 && ` (${how.join(", ")})`, "."),
+    replaced && element("p", {}, "The resolved text has ", element("q", {}, replaced.words), " for ", quoted(content, mention),
+      replaced.confidence !== null && ` (${percent(replaced.confidence)} sure)`, "."),
+    chain.aliases.length > 0 && note(`Also called ${chain.aliases.join(", ")}`),
   );
+}
+
+function quotationEvidence({ quotation: { speaker, addressee, confidence } }, series) {
+  return element(
+    "section", { class: "evidence" },
+    element("h2", {}, speaker ? `Said by ${speaker.name}` : "The speaker is not known"),
+    note(count(series.length, "quotation")),
+    addressee && element("p", {}, `Said to ${addressee.name}.`),
+    speaker && confidence !== null && element("p", {}, `The speaker is ${percent(confidence)} certain.`),
+  );
+}
+
+function matchEvidence(query, series) {
+  return element("section", { class: "evidence" }, element("h2", {}, element("q", {}, query)),
+    note(`Found ${count(series.length, "time")} in this document`));
 }

@@ -2,18 +2,18 @@
 "use strict";
 
 const ROWS_AT_ONCE = 100;
-const KEPT_FILES = 12;
+const KEPT_FILES = 40;
 const loaded = new Map();
-const waiting = new Map();
+const received = new Map();
 
 function load(name) {
   const data = loaded.get(name) ?? new Promise((resolve, reject) => {
-    waiting.set(name, resolve);
     const script = element("script", { src: `data/${name}.js` });
     script.onload = script.onerror = () => {
       script.remove();
-      // This has no effect if the file has delivered its data.
-      reject(new Error(`data/${name}.js is missing or damaged. Copy the whole report folder.`));
+      if (received.has(name)) resolve(received.get(name));
+      else reject(new ReportError(`data/${name}.js is missing or damaged. Copy the whole report folder.`));
+      received.delete(name);
     };
     document.head.append(script);
   });
@@ -25,8 +25,24 @@ function load(name) {
 
 // Each data file calls this.
 function receive(name, items) {
-  waiting.get(name)?.(items);
-  waiting.delete(name);
+  received.set(name, items);
+}
+
+// Its message is for the reader.
+class ReportError extends Error {}
+
+// The item that a number in the address stands for, if any.
+const itemAt = (items, written) => (/^\d+$/.test(written ?? "") ? items[Number(written)] : undefined);
+
+// How many of the first items pass a test that fails for all the rest.
+function countWhile(items, test) {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (test(items[middle])) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 function element(tag, attributes, ...children) {
@@ -35,15 +51,20 @@ function element(tag, attributes, ...children) {
     if (typeof value === "function") node.addEventListener(name, value);
     else if (value !== false) node.setAttribute(name, value);
   }
-  node.append(...children.flat().filter(Boolean));
+  node.append(...children.flat(2).filter(Boolean));
   return node;
 }
 
-const address = (parameters) => `#${new URLSearchParams(parameters)}`;
+function address(parameters) {
+  return `#${new URLSearchParams(Object.entries(parameters).filter(([, value]) => (value ?? "") !== ""))}`;
+}
+
+
 const link = (parameters, ...children) => element("a", { href: address(parameters) }, ...children);
 const note = (...children) => element("p", { class: "note" }, ...children);
 const number = (value) => value.toLocaleString("en");
 const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+const percent = (share) => (share > 0.99 ? "over 99%" : `${Math.round(100 * share)}%`);
 const fold = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f.'’]/g, "").toLowerCase();
 
 // The indexes of the folded texts that hold every word of the query.
@@ -60,23 +81,23 @@ function searchBox(label, value, onInput) {
 }
 
 // Fills `container` a few items at a time, and returns the button that adds more.
-function fillGradually(container, items, render) {
+function fillGradually(container, items, render, first = 0) {
   let shown = 0;
-  const more = element("button", { class: "more", click: add }, "Show more");
-  function add() {
-    container.append(...items.slice(shown, (shown += ROWS_AT_ONCE)).map(render));
+  const more = element("button", { class: "more", click: () => add(ROWS_AT_ONCE) }, "Show more");
+  function add(rows) {
+    container.append(...items.slice(shown, (shown += rows)).map(render));
     more.hidden = shown >= items.length;
   }
-  add();
+  add(Math.max(first, ROWS_AT_ONCE));
   return more;
 }
 
 // A heading that starts with "#" is that of a column of numbers.
-function table(headings, items, cells) {
+function table(headings, items, cells, firstRows) {
   const align = (column) => ({ class: headings[column].startsWith("#") && "number" });
   const head = headings.map((text, column) => element("th", { scope: "col", ...align(column) }, text.replace("#", "")));
   const body = element("tbody", {});
   const row = (item) => element("tr", {}, cells(item).map((cell, column) => element("td", align(column), cell)));
-  const more = fillGradually(body, items, row);
+  const more = fillGradually(body, items, row, firstRows);
   return element("div", {}, element("table", {}, element("thead", {}, element("tr", {}, head)), body), more);
 }

@@ -1,29 +1,44 @@
 // The part of the address after "#" says what is shown, so links, bookmarks and Back all work.
 "use strict";
 
-async function chooseView(route) {
-  const summary = Object.fromEntries(await load("summary"));
-  const offered = [
-    ...(summary.hasCatalogue ? ["entities", "phrases"] : []), "documents", ...(summary.errors.length ? ["errors"] : []),
-  ];
-  const section = route.has("doc") ? "documents" : offered.find((name) => name === route.get("list")) ?? offered[0];
-  const tabs = offered.map((name) => element(
-    "a", { href: address({ list: name }), "aria-current": name === section && "page" },
-    SECTIONS[name], name === "errors" && ` (${number(summary.errors.length)})`,
-  ));
-  if (summary.documents[route.get("doc")]) {
-    return [tabs, await documentView(summary, Number(route.get("doc")), route.get("chain"))];
-  }
-  if (route.has("entry")) return [tabs, await entryView(summary, section, Number(route.get("entry")))];
-  return [tabs, await listView(summary, route, section)];
+let navigations = 0;
+
+function sectionsOf(summary) {
+  return [...(summary.hasCatalogue ? ["entities", "phrases"] : []), "documents", ...(summary.errors.length ? ["errors"] : [])];
+}
+
+function chooseView(summary, route, section) {
+  if (route.has("doc")) return documentView(summary, route);
+  if (route.has("entry")) return entryView(summary, section, route.get("entry"));
+  return LISTS[section](summary, route, section);
+}
+
+function failureView(error) {
+  if (!(error instanceof ReportError)) console.error(error);
+  const cause = error instanceof ReportError ? error.message : "The report is damaged. Make it again with corefine report.";
+  return element("div", { class: "sheet", role: "alert" }, element("h1", {}, "This page cannot be shown"),
+    element("p", {}, cause), link({}, "Go to the start of the report"));
 }
 
 async function showRoute() {
-  const { hash } = location;
-  const [tabs, view] = await chooseView(new URLSearchParams(hash.slice(1))).catch((error) => [
-    [], element("div", { class: "sheet", role: "alert" }, element("h1", {}, "This page cannot be shown"), error.message),
-  ]);
-  if (hash !== location.hash) return;
+  const navigation = ++navigations;
+  const route = new URLSearchParams(location.hash.slice(1));
+  leavePlace();
+  passageWatcher.disconnect();
+  let [tabs, view] = [[], null];
+  try {
+    const summary = Object.fromEntries(await load("summary"));
+    const offered = sectionsOf(summary);
+    const section = route.has("doc") ? "documents" : offered.find((name) => name === route.get("list")) ?? offered[0];
+    tabs = offered.map((name) => element(
+      "a", { href: address({ list: name }), "aria-current": name === section && "page" },
+      SECTIONS[name], name === "errors" && ` (${number(summary.errors.length)})`,
+    ));
+    view = await chooseView(summary, route, section);
+  } catch (error) {
+    view = failureView(error);
+  }
+  if (navigation !== navigations) return;
   const main = document.getElementById("view");
   document.getElementById("tabs").replaceChildren(...tabs);
   main.replaceChildren(view);
@@ -31,7 +46,9 @@ async function showRoute() {
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
   view.dispatchEvent(new Event("shown"));
+  returnToPlace(history.state);
 }
 
-addEventListener("hashchange", showRoute);
+// This fires for a link within the page and for Back, even between two entries with one address.
+addEventListener("popstate", showRoute);
 showRoute();

@@ -1,0 +1,123 @@
+"""The system's Chromium and Firefox, driven through Selenium. Each step waits for the page."""
+
+import shutil
+
+from selenium import webdriver
+from selenium.common.exceptions import StaleElementReferenceException, TimeoutException
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
+
+# The programs that each browser needs, under their usual names.
+PROGRAMS = {
+    "chromium": (("chromium", "chromium-browser"), ("chromedriver",)),
+    "firefox": (("firefox-esr", "firefox"), ("geckodriver",)),
+}
+DESKTOP, PHONE = (1280, 800), (360, 700)
+_CHROMIUM_OPTIONS = (
+    "--headless --no-sandbox --disable-dev-shm-usage --disable-quic --disable-background-networking "
+    "--disable-component-update --disable-sync"
+)
+_PATIENCE_SECONDS = 20
+
+
+def find_programs(name):
+    """The browser and its driver. None stands for one that is absent."""
+    return [next(filter(None, map(shutil.which, names)), None) for names in PROGRAMS[name]]
+
+
+class Browser:
+    def __init__(self, name):
+        program, driver = find_programs(name)
+        if name == "chromium":
+            options, arguments = webdriver.ChromeOptions(), _CHROMIUM_OPTIONS.split()
+            start, service = webdriver.Chrome, webdriver.ChromeService(driver)
+        else:
+            options, arguments = webdriver.FirefoxOptions(), ["-headless"]
+            start, service = webdriver.Firefox, webdriver.FirefoxService(driver)
+        options.binary_location, options.enable_bidi = program, True
+        options.arguments.extend(arguments)
+        self.driver = start(options=options, service=service)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.driver.quit()
+
+    def resize(self, size, scale=1):
+        self.driver.browsing_context.set_viewport(
+            context=self.driver.current_window_handle,
+            viewport=dict(zip(("width", "height"), size, strict=True)),
+            device_pixel_ratio=scale,
+        )
+
+    def open(self, url):
+        """As from a pasted link: nothing is left of the page before."""
+        self.driver.get("about:blank")
+        self.driver.get(url)
+        self.find("h1")
+
+    def run(self, script, *arguments):
+        return self.driver.execute_script(script, *arguments)
+
+    def wait(self, observe, is_right=bool):
+        seen = [None]
+
+        def check(_):
+            seen[0] = observe()
+            return is_right(seen[0])
+
+        try:
+            WebDriverWait(self.driver, _PATIENCE_SECONDS, 0.03, [StaleElementReferenceException]).until(check)
+        except TimeoutException:
+            raise AssertionError(f"{self.driver.current_url} shows {seen[0]!r}") from None
+        return seen[0]
+
+    def find(self, selector, text=None):
+        """The first such element, or the first whose text starts so."""
+        script = (
+            "return [...document.querySelectorAll(arguments[0])]"
+            ".find((node) => node.textContent.startsWith(arguments[1]))"
+        )
+        return self.wait(lambda: self.run(script, selector, text or ""))
+
+    def click(self, selector, text=None):
+        self.find(selector, text).click()
+
+    def button(self, label):
+        return self.wait(lambda: self.driver.find_elements(By.CSS_SELECTOR, f'[aria-label="{label}"]'))[0]
+
+    def hover(self, node):
+        webdriver.ActionChains(self.driver, duration=0).move_to_element(node).perform()
+
+    def press(self, *keys):
+        webdriver.ActionChains(self.driver, duration=0).send_keys(*keys).perform()
+
+    def fill(self, selector, *keys):
+        """Type over what the field holds."""
+        self.run("arguments[0].focus(); arguments[0].select()", self.find(selector))
+        self.press(*keys)
+
+    def texts(self, selector):
+        script = "return [...document.querySelectorAll(arguments[0])].map((node) => node.textContent)"
+        return self.run(script, selector)
+
+    def shows(self, selector, texts):
+        self.wait(lambda: self.texts(selector), lambda seen: seen == texts)
+
+    def says(self, selector, words):
+        """Only visible words count."""
+        self.wait(
+            lambda: self.run("return arguments[0].innerText", self.find(selector)), lambda t: words in t
+        )
+
+    def box(self, node):
+        return self.run("return arguments[0].getBoundingClientRect().toJSON()", node)
+
+    def is_in_sight(self, node):
+        """In the window, with nothing over it."""
+        return self.run(
+            "const { x, y, width, height } = arguments[0].getClientRects()[0];"
+            "return arguments[0].contains(document.elementFromPoint(x + width / 2, y + height / 2))",
+            node,
+        )
