@@ -1,4 +1,4 @@
-"""One gzip file over HTTP, by Common Crawl's rules: one request at a time, whole files, slow retries."""
+"""One file over HTTP, by Common Crawl's rules: one request at a time, whole files, slow retries."""
 
 import gzip
 import http.client
@@ -41,10 +41,10 @@ class Server:
     retried: int = 0
     """How many requests have been repeated so far."""
 
-    def fetch(self, path: str, target: Path, start: bytes = b"", progress: Progress = SILENT) -> None:
+    def fetch(self, path: str, target: Path, start: bytes | None = b"", progress: Progress = SILENT) -> None:
         """`target` appears only when it is whole and unpacks to data that begins with `start`.
 
-        Progress advances by the share of the file that has arrived.
+        With `start` None, it need not be gzip. Progress advances by the share of the file that has arrived.
         """
         meter = _Meter(progress)
         try:
@@ -52,7 +52,7 @@ class Server:
                 try:
                     with published(target) as partial:
                         _receive(f"{self.base_url.rstrip('/')}/{path}", partial, meter)
-                        if not is_sound(partial, start):
+                        if start is not None and not is_sound(partial, start):
                             raise _PassingError("the file arrived damaged")
                     return
                 except _PassingError as error:
