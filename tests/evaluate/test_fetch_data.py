@@ -49,7 +49,7 @@ FILES = {
     "novel_text.txt": '"Row," said Odette.',
     "character_info.csv": "Main Name,Aliases,Category\nOdette,\"{'Odette', 'Miss O'}\",major\n",
     "quotation_info.csv": 'quoteByteSpans,speaker,addressees,quoteType\n"[[1, 5]]",Odette,[],Explicit\n',
-    "qa-it-v1.0.tsv": "Web\tSea\t<20\t4\tHm . is [[it]] hard to row >>>>> [[It]] 's [[it]] ! [[it]] s\t1,3,4,2\n",
+    "qa-it-v1.0.tsv": "Web\tSea\t<20\t4\tHm . is [[it]] far >>>>> [[It]] 's [[it]] ! [[it]] s\t1,3,4,2\n",
     "*_words.xml": "<words>{}</words>".format(
         "".join(f'<word id="word_{number}">{word}</word>' for number, word in enumerate(WORDS.split(), 1))
     ),
@@ -172,8 +172,8 @@ def test_the_labels_of_it(data):
 
     assert labels("gum", "train") == [("gum:GUM_whow_e-1:2", "It it rains", 3, "other_expletive", False)]
     assert labels("qait") == [
-        ("qait:0:3", "is it hard to row", 3, "nonreferential", True),
-        ("qait:0:8", "It's it!", 0, "referential", True),
+        ("qait:0:3", "is it far", 3, "nonreferential", True),
+        ("qait:0:6", "It's it!", 0, "referential", True),
     ]
     assert labels("parcor", "news")[:2] == [
         ("parcor:news/04:2", "It's clear that it leaks.", 0, "nonreferential", True),
