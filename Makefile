@@ -78,15 +78,17 @@ train: setup
 	$(BIN)/python tools/it/train.py $(DATA)
 	$(BIN)/python tools/coref/train.py $(DATA)
 
+# make data [DATA=folder] [CORPUS=files-or-folders] [KEEP_DIFFERENT=1]
 data: $(VENV)/.installed
-	$(BIN)/python tools/fetch_data.py $(DATA)
+	$(BIN)/python tools/fetch_data.py $(DATA) $(if $(KEEP_DIFFERENT),--keep-different) \
+		$(if $(CORPUS),--corpus $(CORPUS)) $(OPTIONS)
 
 # make score [SPLIT=dev]
 score: setup
 	$(BIN)/python tools/it/score.py $(DATA) $(if $(filter dev,$(SPLIT)),--part cross-validation)
 	$(ON_PATH) tools/coref/score.sh $(DATA) $(SPLIT)
 
-NEWS ?= $(DATA)/corpus/allsides_news.jsonl.zst
+NEWS ?= $(or $(wildcard $(DATA)/corpus/own.jsonl.zst),$(DATA)/corpus/allsides_news.jsonl.zst)
 
 bench: setup
 	$(BIN)/python tools/bench/bench_index.py $(NEWS)
