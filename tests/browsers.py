@@ -82,7 +82,11 @@ class Browser:
         return self.wait(lambda: self.run(script, selector, text or ""))
 
     def click(self, selector, text=None):
-        self.find(selector, text).click()
+        node = self.find(selector, text)
+        if not self.is_in_sight(node):
+            # The driver would put it at the window's edge, where the page's header lies over it.
+            self.run("arguments[0].scrollIntoView({ block: 'center' })", node)
+        node.click()
 
     def button(self, label):
         return self.wait(lambda: self.driver.find_elements(By.CSS_SELECTOR, f'[aria-label="{label}"]'))[0]

@@ -214,3 +214,17 @@ def test_a_resolved_text_with_no_list_of_edits_is_shown_plain(page, publish):
     page.shows("article", [STORY.resolved_text])
     page.click(".chains button")
     page.shows(".lit", ["Zoë Lee", "her", "She"])
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"], ids=["LF", "CRLF"])
+def test_hard_wraps_flow_and_other_line_breaks_stay(page, publish, line_end):
+    wrapped = [
+        "The tide had gone out long before anyone in the village thought of the",
+        "boats, and so [Ann|p1] walked down to the harbour alone and waited for",
+        "[her|p1] brother.",
+    ]
+    verse = line_end.join(["", "", "The sea is wide,", "and deep the tide."])
+    page.open(publish([annotated("tale", line_end.join(wrapped) + verse)]) + "#doc=tale")
+    page.shows("mark", ["Ann", "her"])
+    (text,) = page.texts("article")
+    assert text.endswith(verse) and not set(line_end) & set(text.removesuffix(verse))

@@ -15,6 +15,7 @@ import orjson
 
 from corefine.catalogue import store
 from corefine.catalogue.cast import cast_members
+from corefine.parse.line_breaks import mark_paragraphs
 from corefine.report.word_index import WordIndex
 from corefine.tables.by_document import DocumentRows, read_document_rows
 from corefine.tables.folder import Results
@@ -25,6 +26,8 @@ _CHARS_PER_FILE = 50_000
 _ENTRIES_PER_FILE = 500
 _OPENING_CHARS = 120
 _BYLINE_FIELDS = ("author", "date")
+# Shorter lines may be verse.
+_END_OF_FULL_LINE = re.compile(r"(?<=[^\r\n\u2029]{50})\r?\n(?=[ \t]*\S)")
 
 # The page's scripts take these columns by position.
 _LISTED = {
@@ -107,8 +110,8 @@ def _content(document: DocumentRows, entries: dict[str, list[int]]) -> dict[str,
     return {
         "source": row["source"],
         "metadata": row["metadata"],
-        "text": row["text"],
-        "resolved": row["resolved_text"],
+        "text": _unwrapped(row["text"]),
+        "resolved": row["resolved_text"] and _unwrapped(row["resolved_text"]),
         "entries": entries,
         "cast": [entity["entity_id"] for entity in cast_members(document.rows)],
         **{
@@ -116,6 +119,15 @@ def _content(document: DocumentRows, entries: dict[str, list[int]]) -> dict[str,
             for table, columns in _LISTED.items()
         },
     }
+
+
+def _unwrapped(text: str) -> str:
+    """With spaces for the hard wraps, so that the text fits any window and its offsets still hold."""
+    pieces, done = [], 0
+    for line in _END_OF_FULL_LINE.finditer(mark_paragraphs(text)):
+        pieces += [text[done : line.start()], " " * len(line[0])]
+        done = line.end()
+    return "".join(pieces) + text[done:]
 
 
 def _with_file_numbers(documents: Iterable[DocumentRows]) -> Iterator[tuple[int, DocumentRows]]:

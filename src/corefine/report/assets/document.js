@@ -94,9 +94,9 @@ async function documentView(summary, route) {
   function reveal() {
     const node = nodes.get(chosen);
     if (!node) return;
-    const [header, box] = [document.querySelector("header"), node].map((part) => part.getBoundingClientRect());
+    const [tools, box] = [view.querySelector(".tools"), node].map((part) => part.getBoundingClientRect());
     const floor = getComputedStyle(panel.node).position === "fixed" ? panel.node.getBoundingClientRect().top : innerHeight;
-    if (box.top < Math.max(0, header.bottom) || box.bottom > floor - MARGIN_PIXELS) scrollBy(0, box.top - floor / 3);
+    if (box.top < Math.max(0, tools.bottom) || box.bottom > floor - MARGIN_PIXELS) scrollBy(0, box.top - floor / 3);
   }
 
   function go(mark) {
@@ -141,8 +141,12 @@ async function documentView(summary, route) {
 
   function choice(label, checked, set) {
     function change(event) {
+      const anchor = [...nodes].find(([mark, node]) => !mark.quotation && node.getBoundingClientRect().top > 0);
+      const top = anchor?.[1].getBoundingClientRect().top;
       set(event.target.checked);
       showPage(page);
+      // The lines fall differently now, so the first mark in sight is put back where it was.
+      if (nodes.has(anchor?.[0])) scrollBy(0, nodes.get(anchor[0]).getBoundingClientRect().top - top);
       replaceAddress(place());
     }
     return element("label", {}, element("input", { type: "checkbox", checked, change }), label);

@@ -51,7 +51,7 @@ function chainEvidence(content, mention, series) {
       how.length > 0 && ` (${how.join(", ")})`, "."),
     replaced && element("p", {}, "The resolved text has ", element("q", {}, replaced.words), " for ", quoted(content, mention),
       replaced.confidence !== null && ` (${percent(replaced.confidence)} sure)`, "."),
-    chain.aliases.length > 0 && note(`Also called ${chain.aliases.join(", ")}`),
+    chain.aliases.length > 0 && note(`Also called ${chain.aliases.join("; ")}`),
   );
 }
 
