@@ -25,6 +25,7 @@ from corefine.parse.parser import BATCH_CHARS, load_parser
 from corefine.parse.syntax import Syntax
 from corefine.read.limits import MAX_DOCUMENT_CHARS
 from corefine.results import ItDecision, Resolution
+from corefine.rewrite.policy import MIN_CONFIDENCE, Policy
 from corefine.source import Source, Span
 from corefine.storage.shipped import model_part
 from corefine.workers.batches import batched_by_size
@@ -55,12 +56,19 @@ class ItFinder:
 
 class Resolver:
     def __init__(
-        self, it_finder: ItFinder, model: CorefModel, lexicon: Lexicon, method: str, encoder: Encoder | None
+        self,
+        it_finder: ItFinder,
+        model: CorefModel,
+        lexicon: Lexicon,
+        method: str,
+        encoder: Encoder | None,
+        policy: Policy,
     ) -> None:
         self._it, self._encoder = it_finder.classifier, encoder
         self._finder = MarkableFinder(model.forests["left"], model.forests["right"], lexicon)
         self._linker = LearnedLinker(model.forests, model.arrays)
         self._paper = None if method == "model" else PaperLinker(model.forests, method, lexicon)
+        self._policy = policy
         self._parser = load_parser()
         self.provenance = {**it_finder.provenance, **lexicon.provenance, "coref_model": model.checksum}
         """Checksums of the index, models and tables in use."""
@@ -111,9 +119,16 @@ def load(
     names: Place = None,
     *,
     fast: bool = False,
+    min_confidence: float = MIN_CONFIDENCE,
+    replace: Iterable[str] = (),
 ) -> Resolver:
     """With no arguments, the starter index and the models inside the package. `fast` does without the
-    encoder, as the papers' methods and a model that names none of its features always do."""
+    encoder, as the papers' methods and a model that names none of its features always do.
+
+    A pronoun is replaced if the new words are right with at least `min_confidence`. `replace` lists what
+    else to replace: "quotations", "participants" (*I*, *you*, *we*) or "descriptions".
+    """
+    policy = Policy.of(min_confidence, replace)
     if method not in METHODS:
         raise CorefineError(f"There is no method {method!r}. Choose {', '.join(METHODS)}.")
     coref_model = load_coref_model(_path(model), fast or method != "model")
@@ -125,7 +140,7 @@ def load(
     encoder = Encoder(model_part(_path(model), "encoder")) if needs_encoder else None
     lexicon = load_lexicon(_path(gender_table), _path(names))
     return Resolver(
-        load_it_finder(index, model, fast=not needs_encoder), coref_model, lexicon, method, encoder
+        load_it_finder(index, model, fast=not needs_encoder), coref_model, lexicon, method, encoder, policy
     )
 
 

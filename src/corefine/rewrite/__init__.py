@@ -1,0 +1,1 @@
+"""Resolved text: which mentions give way to which words, and how surely."""
