@@ -1,3 +1,5 @@
+import pickle
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 from pathlib import Path
 
@@ -139,3 +141,37 @@ def test_invariants_on_any_text(any_resolver, text):
     assert all(text[start:end].lower() == "it" for start, end in places)
     assert sum(text[start:end] == "it" for start, end in places) >= text.split(" ").count("it")
     assert not {(d.start, d.end) for d in found.it if d.label != "referential"} & set(spans)
+
+
+def test_threads_may_share_a_resolver_while_the_parser_starts_afresh(resolver, monkeypatch):
+    texts = [text[:300] for text in EXAMPLES] * 2
+    expected = list(map(resolver.resolve, texts))
+    limits = [pool["num_threads"] for pool in threadpool_info()]
+    # The tokenizer's own special cases are about this many words.
+    monkeypatch.setattr("corefine.parse.parser._MAX_VOCABULARY", 850)
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(resolver.resolve, texts)) == expected
+    assert [pool["num_threads"] for pool in threadpool_info()] == limits
+
+
+def test_a_resolver_pickles_with_its_settings():
+    resolver = corefine.load(method="paper")
+    assert pickle.loads(pickle.dumps(resolver))(EXAMPLES[0]) == resolver(EXAMPLES[0])
+
+
+@pytest.mark.parametrize(
+    ("text", "chain"),
+    [
+        (
+            'Rent goes to Orla Finch (the "Landlord") from Byre Foods LLC ("Tenant"). Tenant pays monthly.',
+            ["Byre Foods LLC", "Tenant"],
+        ),
+        (
+            'Ann buys from Marl Pumps Ltd (hereinafter the "Seller"). The Seller\'s price is fixed.',
+            ["Marl Pumps Ltd", "The Seller's"],
+        ),
+        ("Our prices are fair. Here at Marl Foods, we never round up.", ["Our", "Marl Foods", "we"]),
+    ],
+)
+def test_what_a_text_declares_is_one_entity(resolver, text, chain):
+    assert chain in chains(resolver.resolve(text))

@@ -1,70 +1,155 @@
 """`nlp.add_pipe("corefine")`. spaCy imports this module at every start, so it loads nothing until used."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from itertools import tee
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span, Token
+from spacy.util import minibatch
+
+from corefine.errors import check_choice
+from corefine.results import METHODS
 
 if TYPE_CHECKING:
     from corefine.pipeline import Resolver
     from corefine.results import Resolution
 
 SPAN_PREFIX = "coref_clusters_"
+_STORED = ("coref_clusters", "coref_scores", "resolved_text")
+# In `Doc.user_data`: the offsets at which the narrowest chained mention changes, and its chain and score.
+_STRETCHES = "corefine.stretches"
+_PARSING_PIPES = {"tok2vec", "tagger", "parser", "ner"}
+_DEFAULTS = {
+    "index": None,
+    "model": None,
+    "method": "model",
+    "gender_table": None,
+    "names": None,
+    "fast": False,
+}
 
 
-def _register_extensions() -> None:
-    for name in ("coref_clusters", "resolved_text"):
-        if not Doc.has_extension(name):
-            Doc.set_extension(name, default=None)
-
-
-@dataclass(frozen=True)
 class CorefineComponent:
     """Holds only settings, so that it pickles for `n_process` and needs nothing stored by `to_disk`."""
 
-    index: str | None
-    model: str | None
-    method: str
-    gender_table: str | None
-    names: str | None
+    def __init__(self, name: str, settings: dict[str, Any], nlp: Language) -> None:
+        check_choice("method", settings["method"], METHODS)
+        self.name, self._settings, self._nlp = name, tuple(settings.items()), nlp
+        self._error_handler: Callable[..., Any] = nlp.default_error_handler
+
+    def set_error_handler(self, error_handler: Callable[..., Any]) -> None:
+        self._error_handler = error_handler
+
+    def get_error_handler(self) -> Callable[..., Any]:
+        return self._error_handler
 
     def __call__(self, doc: Doc) -> Doc:
-        return _annotate(doc, _resolver(self).resolve(doc.text))
+        return self._annotate_all([doc])[0]
 
-    def pipe(self, docs: Iterable[Doc], *, batch_size: int | None = None) -> Iterator[Doc]:
-        docs, ahead = tee(docs)
-        for doc, resolution in zip(docs, _resolver(self).stream(doc.text for doc in ahead), strict=True):
-            yield _annotate(doc, resolution)
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 64) -> Iterator[Doc]:
+        for batch in minibatch(docs, batch_size):
+            yield from self._try(batch)
+
+    def _try(self, docs: list[Doc]) -> list[Doc]:
+        """When a batch fails, only the Docs at fault go to the error handler."""
+        try:
+            return self._annotate_all(docs)
+        except Exception as error:
+            if len(docs) == 1:
+                self._error_handler(self.name, self, docs, error)
+                return []
+        return [done for doc in docs for done in self._try([doc])]
+
+    def _annotate_all(self, docs: list[Doc]) -> list[Doc]:
+        resolver = _resolver(self._settings)
+        found = (
+            resolver.stream_parsed(docs) if self._follows_stock() else resolver.stream(d.text for d in docs)
+        )
+        return list(map(_annotate, docs, found))
+
+    def _follows_stock(self) -> bool:
+        """Whether the model that corefine parses with has already analysed each Doc."""
+        from corefine.parse.parser import load_parser
+
+        names = self._nlp.pipe_names
+        before = names[: names.index(self.name)] if self.name in names else []
+        return _PARSING_PIPES.issubset(before) and load_parser().is_model_of(self._nlp)
 
 
 @cache
-def _resolver(settings: CorefineComponent) -> "Resolver":
+def _resolver(settings: tuple[tuple[str, Any], ...]) -> "Resolver":
     from corefine.pipeline import load
 
-    return load(**vars(settings))
+    return load(**dict(settings))
 
 
 def _annotate(doc: Doc, resolution: "Resolution") -> Doc:
     _register_extensions()
+    chains = resolution.chains
+    doc._.coref_clusters = [[(mention.start, mention.end) for mention in chain] for chain in chains]
+    doc._.coref_scores = [[mention.score for mention in chain] for chain in chains]
+    doc._.resolved_text = resolution.resolved_text
+    doc.user_data[_STRETCHES] = _stretches(doc)
     for key in [key for key in doc.spans if key.startswith(SPAN_PREFIX)]:
         del doc.spans[key]
-    clusters = [[(mention.start, mention.end) for mention in chain] for chain in resolution.chains]
-    for number, cluster in enumerate(clusters, start=1):
-        spans = (doc.char_span(start, end, alignment_mode="expand") for start, end in cluster)
-        doc.spans[f"{SPAN_PREFIX}{number}"] = [span for span in spans if span is not None]
-    doc._.coref_clusters = clusters
-    doc._.resolved_text = resolution.resolved_text
+    for number, spans in enumerate(_chain_spans(doc), start=1):
+        doc.spans[f"{SPAN_PREFIX}{number}"] = spans
     return doc
 
 
+def _chain_spans(doc: Doc) -> list[list[Span]]:
+    """Made from character offsets at each call, so they stay right when tokens are merged or split."""
+    return [
+        [span for start, end in cluster if (span := doc.char_span(start, end, alignment_mode="expand"))]
+        for cluster in doc._.coref_clusters or ()
+    ]
+
+
+def _stretches(doc: Doc) -> list[list[Any]]:
+    mentions = [
+        (start, end, number, score)
+        for number, (cluster, scores) in enumerate(
+            zip(doc._.coref_clusters, doc._.coref_scores, strict=True), 1
+        )
+        for (start, end), score in zip(cluster, scores, strict=True)
+    ]
+    edges: list[tuple[Any, ...]] = [(end, False, -start, None, None) for start, end, _, _ in mentions]
+    edges += [(start, True, -end, number, score) for start, end, number, score in mentions]
+    stretches: list[list[Any]] = [[0, None, None]]
+    enclosing: list[tuple[int | None, float | None]] = [(None, None)]
+    for offset, opens, _, number, score in sorted(edges, key=lambda edge: edge[:3]):
+        if opens:
+            enclosing.append((number, score))
+        else:
+            enclosing.pop()
+        stretches.append([offset, *enclosing[-1]])
+    return stretches
+
+
+def _of_token(column: int) -> Callable[[Token], Any]:
+    def get(token: Token) -> Any:
+        stretches = token.doc.user_data.get(_STRETCHES, [[0, None, None]])
+        last = token.idx + len(token) - 1
+        return stretches[bisect_right(stretches, last, key=lambda stretch: stretch[0]) - 1][column]
+
+    return get
+
+
+def _register_extensions() -> None:
+    for name in _STORED:
+        if not Doc.has_extension(name):
+            Doc.set_extension(name, default=None)
+    if not Doc.has_extension("coref_chains"):
+        Doc.set_extension("coref_chains", getter=_chain_spans)
+    for column, name in enumerate(("coref_chain", "coref_score"), start=1):
+        if not Token.has_extension(name):
+            Token.set_extension(name, getter=_of_token(column))
+
+
 @Language.factory(
-    "corefine",
-    default_config={"index": None, "model": None, "method": "model", "gender_table": None, "names": None},
-    assigns=["doc.spans", "doc._.coref_clusters", "doc._.resolved_text"],
+    "corefine", default_config=_DEFAULTS, assigns=["doc.spans", *(f"doc._.{name}" for name in _STORED)]
 )
 def make_component(
     nlp: Language,
@@ -74,6 +159,8 @@ def make_component(
     method: str,
     gender_table: str | None,
     names: str | None,
+    fast: bool,
 ) -> CorefineComponent:
     _register_extensions()
-    return CorefineComponent(index, model, method, gender_table, names)
+    values = index, model, method, gender_table, names, fast
+    return CorefineComponent(name, dict(zip(_DEFAULTS, values, strict=True)), nlp)

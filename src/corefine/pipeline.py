@@ -2,14 +2,16 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
+from spacy.tokens import Doc
+
 from corefine.encode.encoder import Encoder
 from corefine.entities.resolution import build_resolution
-from corefine.errors import CorefineError
+from corefine.errors import CorefineError, check_choice
 from corefine.index.store import open_index
 from corefine.it.classifier import ItClassifier
 from corefine.lexicon import Lexicon, load_lexicon
@@ -24,21 +26,21 @@ from corefine.mentions.finder import MarkableFinder
 from corefine.parse.parser import BATCH_CHARS, load_parser
 from corefine.parse.syntax import Syntax
 from corefine.read.limits import MAX_DOCUMENT_CHARS
-from corefine.results import ItDecision, Resolution
+from corefine.results import METHODS, ItDecision, Resolution
 from corefine.rewrite.policy import MIN_CONFIDENCE, Policy
 from corefine.source import Source, Span
 from corefine.storage.shipped import model_part
 from corefine.workers.batches import batched_by_size
 from corefine.workers.garbage import collector_paused
+from corefine.workers.reloading import Reloadable, remembered
 from corefine.workers.threads import one_thread
 
-METHODS = ("model", "paper", "tree")
 _IT = re.compile(r"(?<![a-z])(?:its?|tis|twas)(?![a-z])", re.IGNORECASE)
 
 Place = str | os.PathLike[str] | None
 
 
-class ItFinder:
+class ItFinder(Reloadable):
     """Labels every *it*, and parses only the passages that hold one."""
 
     def __init__(self, classifier: ItClassifier, index_checksum: str) -> None:
@@ -54,7 +56,9 @@ class ItFinder:
             yield from (tuple(decisions.values()) for decisions in found)
 
 
-class Resolver:
+class Resolver(Reloadable):
+    """Threads may share one."""
+
     def __init__(
         self,
         it_finder: ItFinder,
@@ -87,8 +91,17 @@ class Resolver:
                 resolutions = self._resolve_batch(batch)
             yield from resolutions
 
-    def _resolve_batch(self, sources: list[Source]) -> list[Resolution]:
-        parsed_texts = self._parser.parse([source.text for source in sources])
+    def stream_parsed(self, docs: Sequence[Doc]) -> Iterator[Resolution]:
+        """For Docs that `en_core_web_md` has analysed, which saves most of the parse."""
+        done = 0
+        for batch in _batches((doc.text for doc in docs), BATCH_CHARS):
+            with one_thread():
+                resolutions = self._resolve_batch(batch, docs[done : done + len(batch)])
+            done += len(batch)
+            yield from resolutions
+
+    def _resolve_batch(self, sources: list[Source], docs: Sequence[Doc] = ()) -> list[Resolution]:
+        parsed_texts = self._parser.parse([source.text for source in sources], stock_docs=docs)
         parses = [
             Syntax(replace(parsed, speaker_labels=source.speaker_labels))
             for parsed, source in zip(parsed_texts, sources, strict=True)
@@ -110,6 +123,7 @@ class Resolver:
         return with_speakers(analysis.syntax, self._linker.link(discourse)) if discourse else Linked([], [])
 
 
+@remembered
 @collector_paused()
 def load(
     index: Place = None,
@@ -129,8 +143,7 @@ def load(
     else to replace: "quotations", "participants" (*I*, *you*, *we*) or "descriptions".
     """
     policy = Policy.of(min_confidence, replace)
-    if method not in METHODS:
-        raise CorefineError(f"There is no method {method!r}. Choose {', '.join(METHODS)}.")
+    check_choice("method", method, METHODS)
     coref_model = load_coref_model(_path(model), fast or method != "model")
     if fast and method == "model" and coref_model.reads_encoder:
         raise CorefineError(
@@ -144,6 +157,7 @@ def load(
     )
 
 
+@remembered
 @collector_paused()
 def load_it_finder(
     index: Place = None,

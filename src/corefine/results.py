@@ -5,6 +5,9 @@ from typing import Literal, get_args
 
 from corefine.source import Span, TokenRange, token_ranges
 
+METHODS = ("model", "paper", "tree")
+"""The ways to link mentions."""
+
 ItLabel = Literal["referential", "extraposition", "cleft", "other_expletive"]
 IT_LABELS: tuple[ItLabel, ...] = get_args(ItLabel)
 

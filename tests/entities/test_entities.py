@@ -1,6 +1,7 @@
 import pytest
 from by_hand import LEXICON, chained, marked, tree, whole_phrases
 
+from corefine.entities.naming import name_chain
 from corefine.entities.resolution import build_resolution
 from corefine.lexicon import load_lexicon
 from corefine.results import Entity, Mention
@@ -94,3 +95,12 @@ def test_he_and_she_settle_the_class_of_a_name_but_not_of_a_dog():
 )
 def test_members(parser, marked_text, expected):
     assert groups(parser, marked_text) == expected
+
+
+@pytest.mark.parametrize(
+    ("rare", "times", "name"),
+    [("Miss Edith", 1, "Edith"), ("Edith Vane", 1, "Edith"), ("Edith Vane", 5, "Edith Vane")],
+)
+def test_a_long_chain_is_named_by_a_form_that_the_text_often_uses(parser, rare, times, name):
+    syntax, linked = marked(parser, "{Edith}1 smiled. " * 60 + f"Then {{{rare}}}1 left. " * times)
+    assert name_chain(syntax, linked.markables).name == name

@@ -9,6 +9,8 @@ from corefine.mentions.names import initials
 from corefine.parse.syntax import Syntax
 from corefine.parse.tags import NOUN_TAGS
 
+_OFTEN, _FULL_NAME_SHARE, _HABIT_SHARE = 5, 0.02, 0.15
+
 
 @dataclass(frozen=True, slots=True)
 class Naming:
@@ -34,15 +36,19 @@ def name_chain(syntax: Syntax, chain: list[Markable]) -> Naming:
 
 
 def _best_name(syntax: Syntax, named: list[Markable], spellings: list[str]) -> int:
-    """A full form of the commonest name, so that one stray mention does not rename a long chain."""
+    """A full form of the commonest name that the text uses often, so that one stray mention does not rename
+    a long chain."""
     commonest = Counter(markable.name for markable in named).most_common(1)[0][0]
     forms = [(spelling, has_article(syntax, m)) for spelling, m in zip(spellings, named, strict=True)]
     words, uses, uses_of_form = set(commonest), Counter(spellings), Counter(forms)
 
     def merit(number: int) -> tuple[int, ...]:
         markable, spelling = named[number], spellings[number]
-        is_full = len(markable.name) > 1
+        is_full, share = len(markable.name) > 1, uses[spelling] / len(named)
+        # A text gives a full name once and then shortens it, but a title must be its habit.
+        is_introduced = is_full and (number == 0 or uses[spelling] >= _OFTEN or share >= _FULL_NAME_SHARE)
         return (
+            is_introduced or share >= _HABIT_SHARE or bool(markable.listed_name),
             words <= set(markable.name) or (initials(markable.name),) == commonest,
             bool(markable.listed_name),
             not spelling.isupper(),

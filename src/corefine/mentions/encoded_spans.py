@@ -33,7 +33,7 @@ def join_spans(
         first, stop = firsts[span], stops[span]
         head, coordinated = head_of_span(syntax, first, stop)
         rival = placed.by_head.get((head, coordinated))
-        if rival and chance < 0.5:
+        if rival and (chance < 0.5 or rival.first == first):
             rival.chance = min(rival.chance + chance, 1.0)
         elif head not in non_referential:
             is_verb = stop - first == 1 and syntax.tags[head] in VERB_TAGS

@@ -8,6 +8,7 @@ import numpy as np
 from corefine.encode.encoder import Reading
 from corefine.lexicon import Lexicon
 from corefine.mentions.agreement import describe, share_between_names
+from corefine.mentions.defined_terms import defined_terms
 from corefine.mentions.encoded_spans import join_spans
 from corefine.mentions.heads import Heads, find_heads
 from corefine.mentions.markable import Markable
@@ -36,6 +37,7 @@ class MarkableFinder:
         proposed = self._parsed_spans(syntax, find_heads(syntax, non_referential), it)
         if reading:
             proposed = join_spans(syntax, reading, proposed, non_referential)
+        proposed = _without_definitions(syntax, proposed)
         markables: list[Markable] = []
         absorbed: set[int] = set()
         for markable in proposed:
@@ -88,6 +90,20 @@ def stands_alone(syntax: Syntax, markable: Markable) -> bool:
         is_whole = not (continues_name or syntax.inside_name[markable.stop])
         return markable.kind == "name" and syntax.name_types[markable.head] != "" and is_whole
     return not (continues_name and markable.kind == "name" and syntax.labels[markable.head] == "pobj")
+
+
+def _without_definitions(syntax: Syntax, proposed: list[Markable]) -> list[Markable]:
+    """A phrase ends before the bracket that defines a term for it, and the term there is no mention."""
+    if not (terms := defined_terms(syntax)):
+        return proposed
+    bracket_of = {token: term.opens for term in terms for token in range(term.opens, term.closes + 2)}
+    inside = {token for term in terms for token in range(term.opens, term.closes + 1)}
+    kept = [markable for markable in proposed if markable.first not in inside and markable.head not in inside]
+    for markable in kept:
+        last = markable.stop - 1
+        if last in inside or (last in bracket_of and syntax.tags[last] in (".", ",")):
+            markable.stop = bracket_of[last]
+    return sorted(kept, key=lambda markable: (markable.first, -markable.stop))
 
 
 def _parts(syntax: Syntax, markable: Markable) -> Iterator[int]:
