@@ -1,4 +1,5 @@
 import gzip
+import json
 from contextlib import suppress
 
 import pytest
@@ -172,3 +173,33 @@ def test_mangled_files_are_read_or_refused(tmp_path_factory, content, data):
         for document in read(path):
             for start, end in (span for cluster in getattr(document, "clusters", ()) for span in cluster):
                 assert 0 <= start < end <= len(document.text)
+
+
+def test_jsonlines_as_gold_and_as_a_response(tmp_path):
+    path = tmp_path / "a.jsonlines"
+    row = {
+        "doc_key": "nw/a_0",
+        "sentences": [["Ann", "Lee", "left", "."], ["She", "ran"]],
+        "speakers": ["A", "B"],
+    }
+    path.write_text(
+        json.dumps(row | {"clusters": [[[4, 4], [0, 1]]], "predicted_clusters": [[[0, 0], [4, 4]]]})
+    )
+    [gold], [response] = read_gold([path]), read_gold([path], response=True)
+    assert (gold.doc_id, gold.genre, gold.text, gold.sentence_starts) == (
+        "nw/a_0",
+        "nw",
+        "Ann Lee left. She ran",
+        [0, 4],
+    )
+    assert (gold.clusters, response.clusters) == ([[(0, 7), (14, 17)]], [[(0, 3), (14, 17)]])
+    path.write_text(json.dumps(row | {"clusters": [[[4, 6]]]}))
+    with pytest.raises(CorefineError, match=r"line 1: \[4, 6\] is not a first and a last token from 0 to 5"):
+        read_gold([path])
+
+
+@pytest.mark.parametrize("content", ["Ann left.", '{"text": "Ann left."}', "<doc/>", "Ann NNP B-PER"])
+def test_an_unsupported_format_is_named_as_such(tmp_path, content):
+    (tmp_path / "file").write_text(content)
+    with pytest.raises(CorefineError, match="unsupported format"):
+        read_gold([tmp_path / "file"])

@@ -3,6 +3,15 @@
 import io
 import zipfile
 
+from hypothesis import HealthCheck, settings
+
+quick = settings(
+    max_examples=20,
+    derandomize=True,
+    deadline=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
+
 
 def warc_record(kind, url, block, content_type="text/plain", length=None):
     header = (
@@ -38,12 +47,31 @@ def epub(extra=None):
             "mimetype": "application/epub+zip",
             "META-INF/container.xml": '<container xmlns="urn:oasis:names:tc:opendocument:xmlns:container">'
             '<rootfiles><rootfile full-path="book/content.opf"/></rootfiles></container>',
-            "book/content.opf": '<package xmlns="http://www.idpf.org/2007/opf"><manifest>'
+            "book/content.opf": '<package xmlns="http://www.idpf.org/2007/opf">'
+            '<metadata xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:title>Boats</dc:title>'
+            "<dc:creator>Ann Lee</dc:creator><dc:date>1990</dc:date></metadata><manifest>"
             '<item id="a" href="a.xhtml"/><item id="z" href="z%201.xhtml"/></manifest>'
             '<spine><itemref idref="z"/><itemref idref="a"/></spine></package>',
             "book/a.xhtml": chapter.format("<p>She came back.</p>"),
             "book/z 1.xhtml": chapter.format("<h1>One</h1><p>Zoë\nleft.</p>"),
             **(extra or {}),
+        }
+    )
+
+
+def docx(body, styles="", strict=False):
+    base = "http://purl.oclc.org/ooxml/" if strict else "http://schemas.openxmlformats.org/"
+    year = "" if strict else "2006/"
+    namespace = f'xmlns:w="{base}wordprocessingml/{year}main"'
+    link = (
+        f'<Relationships><Relationship Type="{base}officeDocument/{year}relationships/{{}}" Target="{{}}"/>'
+    )
+    return zipped(
+        {
+            "_rels/.rels": link.format("officeDocument", "word/document.xml") + "</Relationships>",
+            "word/_rels/document.xml.rels": link.format("styles", "styles.xml") + "</Relationships>",
+            "word/document.xml": f"<w:document {namespace}><w:body>{body}</w:body></w:document>",
+            "word/styles.xml": f"<w:styles {namespace}>{styles}</w:styles>",
         }
     )
 
@@ -65,9 +93,10 @@ def pdf(*pages):
             "/Resources << /Font << /F 3 0 R >> >> >>",
             f"<< /Length {len(content)} >>\nstream\n{content}\nendstream",
         ]
+    objects.append("<< /Title (Boats) /Author (Ann Lee) /CreationDate (D:19900501120000Z) >>")
     body, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):
         table += f"{len(body):010} 00000 n \n"
         body += f"{number} 0 obj\n{content}\nendobj\n"
-    trailer = f"trailer\n<< /Root 1 0 R /Size {len(objects) + 1} >>"
+    trailer = f"trailer\n<< /Root 1 0 R /Info {len(objects)} 0 R /Size {len(objects) + 1} >>"
     return f"{body}{table}{trailer}\nstartxref\n{len(body)}\n%%EOF".encode()

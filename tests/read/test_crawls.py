@@ -40,6 +40,35 @@ def test_warc_gives_the_main_content_of_pages_only(read):
     assert {document.text for document in documents[:3]} == {"Café\n\nIt is easy to find."}
 
 
+@pytest.mark.parametrize("packed", [False, True])
+@pytest.mark.parametrize("chunked", [False, True])
+def test_headers_may_name_encodings_that_are_gone(text_of, packed, chunked):
+    body = gzip.compress(PAGE.encode()) if packed else PAGE.encode()
+    body = b"%x\r\n%s\r\n0\r\n\r\n" % (len(body), body) if chunked else body
+    headers = "Content-Type: text/html\r\nContent-Encoding: gzip\r\nTransfer-Encoding: chunked"
+    assert text_of("a.warc", response("http://x/1", body, headers=headers)) == "Café\n\nIt is easy to find."
+
+
+def test_the_identified_type_decides_what_is_a_page(read):
+    def identified(kind, record):
+        return record.replace(
+            b"\r\n", b"\r\nWARC-Date: 2020-05-01\r\nWARC-Identified-Payload-Type: %s\r\n" % kind, 1
+        )
+
+    page = f"<title>Boats</title>{PAGE}".encode()
+    records = [
+        identified(b"text/html", response("http://x/1", page, headers="Content-Type: text/plain")),
+        identified(b"application/json", response("http://x/2", b'{"a": 1}')),
+        response("http://x/3", b"%PDF-1.4 1 0 obj"),
+    ]
+    (document,), problems = read("a.warc", b"".join(records))
+    assert (document.title, document.metadata, problems) == (
+        "Boats",
+        {"date": "2020-05-01", "url": "http://x/1"},
+        [],
+    )
+
+
 @pytest.mark.parametrize(
     "bad",
     [

@@ -7,7 +7,7 @@ import pytest
 from read import samples
 
 from corefine.errors import CorefineError
-from corefine.read.inputs import find_inputs
+from corefine.read.inputs import find_inputs, name_inputs
 from corefine.read.reader import read_documents
 from corefine.report.site import write_report
 
@@ -18,6 +18,21 @@ def test_folders_are_walked_in_order_and_each_file_comes_once(tmp_path):
         (tmp_path / name).write_text("x")
     (tmp_path / "a/loop").symlink_to(tmp_path)
     assert find_inputs([tmp_path / "b.txt", tmp_path]) == [tmp_path / "a/c.png", tmp_path / "b.txt"]
+
+
+def test_an_id_is_the_path_within_the_named_folder(tmp_path):
+    def ids(*paths):
+        names = name_inputs(paths, find_inputs(paths))
+        return [item.doc_id for path, name in names.items() for item in read_documents(path, name=name)]
+
+    for name in ("box1/letter.txt", "box2/letter.txt", "box2/notes.csv"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("text\nIt rained.")
+    everything = ["box1/letter.txt", "box2/letter.txt", "box2/notes.csv:1"]
+    assert ids(tmp_path) == ids(tmp_path / "box1", tmp_path / "box2") == everything
+    assert ids(tmp_path / "box1") == ids(tmp_path / "box1/letter.txt") == ["letter.txt"]
+    (tmp_path / "box1/letter.txt").unlink()
+    assert ids(tmp_path) == everything[1:]
 
 
 def test_what_corefine_wrote_is_no_input_but_a_users_files_beside_it_are(tmp_path):

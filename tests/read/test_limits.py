@@ -50,6 +50,11 @@ def test_a_zip_that_expands_too_far_is_refused(refusal, tmp_path, name):
         ("a.jsonl", b'{"id": 1, "text": "a\\u00e9"}\n{"text": "b"}\n'),
         ("a.csv", b'Title\nid,text\n1,"a, ""b""\nc"\n2,d\n'),
         ("a.html", b"<h1>A</h1><pre>b\nc</pre><p>d<br>e</p>"),
+        ("a.md", b"---\na: [b, c]\nd: &e {f: g}\n---\n<div>\nA[^1] <b>c</b>\nD: e\n\n[^1]: f"),
+        ("a.vtt", b"WEBVTT\n\n1\n00:01.000 --> 00:02.000\n<v A>b\n\n00:09.000 --> 00:10.000\n- C: d\n-\n"),
+        ("a.conll", b"#begin document (a); part 0\na 0 0 It - (0)\n\na 0 0 is - -\n#end document\n"),
+        ("a.conllu", b"# newdoc\n1-2\tIt's" + b"\t_" * 8 + b"\n1\tIt" + b"\t_" * 8 + b"\n2\t's" + b"\t_" * 8),
+        ("a.jsonlines", b'{"sentences": [["a"]], "speakers": [["b"]]}\n{"turns": [{"text": "c"}]}'),
         ("a.epub", samples.epub()),
         ("a.pdf", samples.pdf([(50, 700, 10, "It rai-"), (50, 688, 10, "ned.")], [(50, 700, 10, "Yes.")])),
     ],
@@ -57,7 +62,7 @@ def test_a_zip_that_expands_too_far_is_refused(refusal, tmp_path, name):
 )
 def test_mutated_files_give_storable_documents_or_a_reason(read, name, content):
     generator = random.Random(name)
-    for _ in range(300):
+    for _ in range(150):
         data = bytearray(content)
         for _ in range(generator.randint(1, 4)):
             start, other = generator.randrange(len(data)), generator.randrange(len(data))

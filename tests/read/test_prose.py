@@ -1,3 +1,5 @@
+from datetime import datetime
+
 import docx
 import pytest
 from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
@@ -59,30 +61,89 @@ def test_docx_keeps_tables_in_place_and_accepts_tracked_changes(text_of, tmp_pat
     assert text_of("a.docx") == "Minutes\n\nAnn\n\nShe agreed.\n\nA note."
 
 
-def test_pdf_sentences_cross_lines_and_pages(text_of):
-    first = [
-        (50, 770, 10, "Annual report"),
-        (50, 700, 16, "The flood"),
-        (50, 680, 10, "The water rose and the direc-"),
-        (50, 668, 10, "tor rang the mayor and then"),
-        (300, 30, 10, "1"),
-    ]
-    second = [
-        (50, 770, 10, "Annual report"),
-        (50, 700, 10, "Tom, who rang the old Anglo-"),
-        (50, 688, 10, "Saxon Society for more help."),
-        (50, 664, 10, "They came at once."),
-        (300, 30, 10, "2"),
-    ]
-    assert text_of("a.pdf", samples.pdf(first, second)).split("\n\n") == [
-        "The flood",
-        "The water rose and the director rang the mayor and then\n"
-        "Tom, who rang the old Anglo-Saxon Society for more help.",
-        "They came at once.",
-    ]
+def test_html_keeps_figures_and_sets_note_marks_apart(text_of):
+    html = """<p>Curie<sup><a href=#n>1</a></sup> had 9 m<sup>2</sup> and 10<sup>6</sup> on the 1<sup>st</sup>.
+        <figure><img><figcaption>Ann</figcaption><table><tr><td>Bob</table></figure><p hidden>No<p>Eve"""
+    assert text_of("a.html", html) == "Curie[1] had 9 m2 and 10^6 on the 1st.\n\nAnn\n\nBob\n\nEve"
 
 
-def test_scanned_pages_are_named(read, refusal):
-    assert "OCR" in refusal("scan.pdf", samples.pdf(None, None))
-    (document,), (problem,) = read("mixed.pdf", samples.pdf(None, [(50, 700, 10, "It rained.")], [], None))
-    assert (document.text, problem.record) == ("It rained.", "pages 1, 4")
+@pytest.mark.parametrize("saved_as", ["iso-8859-2", "utf-8", "utf-16"])
+def test_html_in_its_declared_encoding_or_saved_again(text_of, saved_as):
+    assert text_of("a.html", '<meta charset="iso-8859-2">Paweł'.encode(saved_as)) == "Paweł"
+
+
+def test_xhtml_may_close_any_element_and_mark_printed_pages(text_of):
+    chapter = """<p>She <span epub:type="pagebreak">7</span>left.<a epub:type="noteref">2</a></p>
+        <nav/><div style="display:none"/><script src="a/b.js"/><p><![CDATA[a <b>]]></p>"""
+    assert text_of("a.epub", samples.epub({"book/a.xhtml": chapter})).endswith("She left.[2]\n\na <b>")
+
+
+@pytest.mark.parametrize("tag", ["<script>", "<nav>", "<select>", "<textarea>", "<title>", "<name>", "<!--"])
+@pytest.mark.parametrize("before", ["", "Ann put "])
+def test_markdown_may_name_a_tag(text_of, tag, before):
+    assert text_of("a.md", f"{before}{tag} here.\n\nTom *left*.") == f"{before}{tag} here.\n\nTom left."
+
+
+@pytest.mark.parametrize(
+    ("markdown", "text"),
+    [
+        ("<script>go()</script>\n\n<div>Ann <b>left</b>.</div>", "Ann left."),
+        ("Ann left.[^1]\n\n[^1]: Sadly", "Ann left.[1]\n\n[1]: Sadly"),
+        ("[Ann]: Hello\n\n[Bob][b]\n\n[b]: http://example.org", "[Ann]: Hello\n\nBob"),
+        ("**Ann:** I left.\n**Bob:** Why?", "Ann: I left.\n\nBob: Why?"),
+        ("Ann left.\nTom ran after her.\nBob stayed.", "Ann left. Tom ran after her. Bob stayed."),
+        ("---\nAnn: Hi\nAnn: Bye\n\n---\nEnd", "Ann: Hi\n\nAnn: Bye\n\nEnd"),
+    ],
+)
+def test_markdown_loses_no_words(text_of, markdown, text):
+    assert text_of("a.md", markdown) == text
+
+
+@pytest.mark.parametrize("strict", [False, True])
+def test_docx_as_word_shows_it(text_of, strict):
+    def run(content, properties=""):
+        return f"<w:r><w:rPr>{properties}</w:rPr>{content}</w:r>"
+
+    styles = """<w:style w:styleId="A"><w:rPr><w:vanish/></w:rPr></w:style>
+        <w:style w:styleId="B"><w:basedOn w:val="A"/></w:style>"""
+    body = [
+        "<w:p><w:pPr><w:tabs><w:tab/></w:tabs><w:rPr><w:del/></w:rPr></w:pPr>",
+        run("<w:t>Ann </w:t>", '<w:vanish w:val="0"/>'),
+        run("<w:t>never </w:t>", "<w:vanish/>"),
+        run("<w:t>not </w:t>", '<w:rStyle w:val="B"/>'),
+        "</w:p><w:p>",
+        run('<w:t>left</w:t><w:br w:type="column"/><w:t>home.</w:t>'),
+        run("<w:t>1</w:t>", '<w:vertAlign w:val="superscript"/>'),
+        run(f"<w:pict><w:txbxContent><w:p>{run('<w:t>Box</w:t>')}</w:p></w:txbxContent></w:pict>"),
+        "</w:p>",
+    ]
+    assert text_of("a.docx", samples.docx("".join(body), styles, strict)) == "Ann left\nhome.[1]\n\nBox"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.md", "---\ntitle: Boats\nauthor: [Ann Lee]\ndate: 1990\n---\nYes"),
+        ("a.md", '+++\ntitle = "Boats"\nauthor = "Ann Lee"\ndate = 1990-05-01\n+++\nYes'),
+        (
+            "a.html",
+            "<title>Boats</title><meta name=Author content='Ann Lee'><meta name=date content=1990>Yes",
+        ),
+        ("a.epub", samples.epub()),
+        ("a.pdf", samples.pdf([(50, 700, 10, "Yes")])),
+        ("a.docx", None),
+    ],
+    ids=["yaml", "toml", "html", "epub", "pdf", "docx"],
+)
+def test_title_author_and_date(read, tmp_path, name, content):
+    written = docx.Document()
+    written.add_paragraph("Yes")
+    written.core_properties.title, written.core_properties.author = "Boats", "Ann Lee"
+    written.core_properties.created = datetime(1990, 5, 1)
+    written.save(tmp_path / "a.docx")
+    (document,), _ = read(name, content)
+    assert (document.title, document.metadata["author"], document.metadata["date"][:4]) == (
+        "Boats",
+        "Ann Lee",
+        "1990",
+    )

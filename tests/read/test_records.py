@@ -1,14 +1,14 @@
 import csv
 import io
 import json
+from datetime import date
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
-
-quick = settings(derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+from read.samples import quick
 
 
 def pairs(documents):
@@ -66,6 +66,8 @@ def test_csv_as_people_save_it(read, content):
     st.lists(st.text('ab,;"\t\n é').map("x{}x".format), min_size=1), st.sampled_from(",;\t|"), st.booleans()
 )
 def test_csv_round_trip(read, texts, delimiter, with_ids):
+    # Quoted lines that each hold tabs cannot be told from rows.
+    assume(delimiter != "\t" or not any("\t" in text and "\n" in text for text in texts))
     buffer = io.StringIO()
     rows = [("text", "id"), *((text, number) for number, text in enumerate(texts))]
     csv.writer(buffer, delimiter=delimiter).writerows(row[: 1 + with_ids] for row in rows)
@@ -74,8 +76,8 @@ def test_csv_round_trip(read, texts, delimiter, with_ids):
 
 def test_csv_text_is_never_cut_in_silence(read):
     documents, problems = read("a.csv", 'id,text\n1,Ann left, sadly\n2,Yes\n3,\n4,"Open\n5,No\n')
-    assert pairs(documents) == [("2", "Yes")]
-    assert [problem.record for problem in problems] == ["line 2", "line 4", "lines 5-6"]
+    assert pairs(documents) == [("2", "Yes"), ("5", "No")]
+    assert [problem.record for problem in problems] == ["line 2", "line 4", "line 5"]
     assert read("one.csv", "text\nAnn left, sadly\n")[0][0].text == "Ann left, sadly"
     assert read("a.tsv", 'id\ttext\n1\t"Go," she said.\n')[0][0].text == '"Go," she said.'
 
@@ -97,3 +99,42 @@ def test_parquet_keeps_the_row_groups_around_a_corrupt_one(read, tmp_path):
     documents, problems = read("a.parquet", data[:start] + b"\xff" * 12 + data[start + 12 :])
     assert pairs(documents) == [("0", "a"), ("4", "e"), ("5", "f")]
     assert [problem.record for problem in problems] == ["row 2", "rows 3-4"]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ['"Stop, said Ann.', "Tom ran.", 'Bob is 6 feet 2"', "Ann ran."],
+        ['"Stop," said Ann.', '"Hello there', "Tom ran.", "Ann ran."],
+        ['"One', '"Two', 'Three"'],
+    ],
+)
+def test_a_stray_quotation_mark_in_tsv_is_text(read, texts):
+    documents, problems = read("a.tsv", "id\ttext\n" + "".join(f"{n}\t{t}\n" for n, t in enumerate(texts)))
+    assert ([document.text for document in documents], problems) == (texts, [])
+
+
+@pytest.mark.parametrize(
+    "rows", ["1,text,Ann left.\n2,text,Tom ran.", "a,image,Ann\nb,text,Tom", "\n1,text,Ann"]
+)
+def test_a_data_row_is_no_header(refusal, rows):
+    assert "no column 'text' (found: 'id', 'type', 'body')" in refusal("a.csv", "id,type,body\n" + rows)
+
+
+def test_a_json_array_of_strings(read):
+    assert pairs(read("a.json", '[\n "Ann left.",\n "Tom ran."]')[0]) == [
+        ("a.json:1", "Ann left."),
+        ("a.json:2", "Tom ran."),
+    ]
+
+
+def test_the_other_plain_fields_are_kept(read, tmp_path):
+    row = {"id": 1, "text": "a", "Title": "Boats", "year": 1990, "tags": ["x", "y"], "vector": [0.5]}
+    row["metadata"] = {"url": "http://example.org", "year": 1991}
+    kept = {"year": "1990", "tags": "x; y", "url": "http://example.org", "metadata.year": "1991"}
+    pq.write_table(pa.Table.from_pylist([row | {"date": date(2020, 5, 1)}]), tmp_path / "a.parquet")
+    for (document,), _ in read("a.jsonl", json.dumps(row | {"date": "2020-05-01"})), read("a.parquet"):
+        assert (document.title, document.url) == ("Boats", "http://example.org")
+        assert document.metadata == kept | {"date": "2020-05-01"}
+    (document,), _ = read("a.csv", "title,text,Author,note\nBoats,a,Ann,\n")
+    assert (document.title, document.metadata) == ("Boats", {"author": "Ann"})

@@ -3,6 +3,7 @@
 import tarfile
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from corefine.errors import CorefineError
@@ -10,23 +11,35 @@ from corefine.evaluate.gold import GoldDocument, numbered_lines
 from corefine.evaluate.gold_conll import parse_conll, read_conll
 from corefine.evaluate.gold_conllu import read_corefud
 from corefine.evaluate.gold_gap import PronounCase, read_gap
+from corefine.evaluate.gold_jsonlines import is_jsonlines, read_jsonlines
+from corefine.read.annotated import OPENING_LINES, is_conll, is_conllu
 from corefine.read.streams import decode
 
 GAP_SPLITS = {"train": "development", "dev": "validation", "test": "test"}
+_GIVE = "Give CoNLL-2012, CorefUD, or jsonlines with `sentences` and `clusters`."
 
 
 def first_line(path: Path) -> str:
     return next((line for _, line in numbered_lines(path) if line.strip()), "")
 
 
-def read_gold(paths: Sequence[Path]) -> list[GoldDocument]:
-    """CoNLL-2012 and CorefUD files, told apart by their first line."""
+def read_gold(paths: Sequence[Path], *, response: bool = False) -> list[GoldDocument]:
+    """CoNLL-2012, CorefUD and jsonlines files, told apart by how they begin."""
     documents: list[GoldDocument] = []
     for path in paths:
-        is_conll = first_line(path).startswith(("#begin document", "# begin document"))
-        found = list(read_conll(path) if is_conll else read_corefud(path))
+        opening = [line for _, line in islice(numbered_lines(path), OPENING_LINES)]
+        if is_conll(opening):
+            found = list(read_conll(path))
+        elif is_conllu(opening):
+            found = list(read_corefud(path))
+        elif is_jsonlines(first := first_line(path)):
+            found = list(read_jsonlines(path, response))
+        elif first and not first.startswith("#"):
+            raise CorefineError(f"{path} is in an unsupported format: it begins {first[:40]!r}. {_GIVE}")
+        else:
+            found = []
         if not found:
-            raise CorefineError(f"{path} holds no document. Give a CoNLL-2012 or CorefUD file.")
+            raise CorefineError(f"{path} holds no document. {_GIVE}")
         documents += found
     return documents
 

@@ -1,14 +1,15 @@
 """An annotated document, and what the readers of its file formats share."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import accumulate, chain
 from pathlib import Path
 
 from corefine.errors import CorefineError
 from corefine.lexicon.user_files import read_user_lines
-
-Span = tuple[int, int]
-"""Character offsets; the end is exclusive."""
+from corefine.read.items import BadLine
+from corefine.source import Source, Span
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,22 @@ class GoldDocument:
     """The index in `tokens` of the first token of each sentence."""
     entity_types: list[str] = field(default_factory=list)
     """One for each cluster; "" where the file gives none."""
+
+
+def gold_document(doc_id: str, source: Source, clusters: list[list[Span]], types: list[str]) -> GoldDocument:
+    tokens = list(chain.from_iterable(source.sentences))
+    sentence_starts = list(accumulate(map(len, source.sentences), initial=0))[:-1]
+    # OntoNotes names its documents genre/source/section/file.
+    genre = doc_id.partition("/")[0] if "/" in doc_id else ""
+    return GoldDocument(doc_id, genre, source.text, clusters, tokens, True, sentence_starts, types)
+
+
+@contextmanager
+def naming_bad_lines(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except BadLine as error:
+        raise malformed(path, error.number, error.cause) from error
 
 
 def malformed(path: Path, line_number: int, cause: str) -> CorefineError:

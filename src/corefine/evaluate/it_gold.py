@@ -8,8 +8,9 @@ from typing import Any, get_args
 
 from corefine.errors import CorefineError
 from corefine.evaluate.gold import malformed, numbered_lines
-from corefine.evaluate.gold_conllu import NON_COMMERCIAL_GUM_GENRES, Sentence, Word, gum_genre, read_sentences
+from corefine.evaluate.gold_conllu import NON_COMMERCIAL_GUM_GENRES, gum_genre, read_sentences
 from corefine.evaluate.it_penn import read_penn_its
+from corefine.read.conllu import Sentence, Word
 from corefine.read.inputs import find_inputs
 from corefine.results import ItLabel
 

@@ -73,8 +73,10 @@ def _kind(path: Path) -> str:
         has_speakers = any(name.startswith(LITBANK_QUOTATIONS) for name in datasets.read_archive(path))
         return "LitBank's speakers" if has_speakers else "LitBank"
     line = datasets.first_line(path)
-    if line.startswith("{"):
-        return "PDNC" if '"quotations":' in line else "hard cases"
+    if line.startswith("{") and '"quotations":' in line:
+        return "PDNC"
+    if line.startswith("{") and '"marked"' in line:
+        return "hard cases"
     if "Pronoun-offset" in line.split("\t"):
         return "GAP"
     return "Winogender" if line.startswith("sentid\t") else "chains"
@@ -94,7 +96,9 @@ def _score_chains(
         check_free(options.write_to, [*methods, *["response"] * bool(options.response)])
     predicted: dict[str, list[Clusters]] = {}
     if options.response:
-        predicted["response"] = align_response(documents, datasets.read_gold([options.response]))
+        predicted["response"] = align_response(
+            documents, datasets.read_gold([options.response], response=True)
+        )
     for method, resolve in methods.items():
         predicted[method] = list(map(clusters_of, resolve([document.text for document in documents])))
     if options.write_to:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from corefine.parse.line_breaks import mark_paragraphs
+from corefine.read.line_breaks import mark_paragraphs
 from corefine.read.sentence_marks import CLOSERS, NOTE_NUMBERS, STOPS
 
 MIN_PIECE_CHARS = 300

@@ -1,11 +1,9 @@
-"""Unpack gzip, Zstandard and zip within the limits, keeping what is sound in a damaged file."""
+"""Unpack gzip and Zstandard within the limits, keeping what is sound in a damaged file."""
 
 import io
 import sys
-import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any
 
 from corefine.read.items import ReadError
@@ -39,17 +37,6 @@ def unpack(file: io.BufferedReader, on_damage: OnDamage) -> io.BufferedReader:
     else:
         return file
     return io.BufferedReader(_Unpacked(chunks, file), _UNPACKED_CHUNK)
-
-
-def open_zip(path: Path) -> zipfile.ZipFile:
-    """zipfile never returns more than a member's declared size, so the declared sizes can be trusted."""
-    archive = zipfile.ZipFile(path)
-    try:
-        check_expansion(sum(member.file_size for member in archive.infolist()), path.stat().st_size)
-    except ReadError:
-        archive.close()
-        raise
-    return archive
 
 
 def check_expansion(unpacked: int, packed: int) -> None:

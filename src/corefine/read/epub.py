@@ -1,39 +1,45 @@
 """An EPUB book as one text, chapters in reading order."""
 
 import posixpath
-import re
+from collections.abc import Iterator
 from urllib.parse import unquote
-from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
-from corefine.read.archives import open_zip
-from corefine.read.items import ReadError
-from corefine.read.limits import MAX_RECORD_BYTES, TOO_LARGE
-from corefine.read.markup import join_blocks, visible_text
-from corefine.read.streams import OpenFile, decode, read_whole
+from resiliparse.parse.html import HTMLTree
 
-# XHTML may close these at once; an HTML parser would take the rest of the chapter for their content.
-_SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe|video|audio|object)\b[^<>]*/>")
+from corefine.read.html import decode_html, join_blocks, visible_text, xhtml_as_html
+from corefine.read.items import Document, ReadError, Unreadable
+from corefine.read.limits import MAX_RECORD_BYTES, TOO_LARGE
+from corefine.read.packages import dublin_core, open_zip, read_xml
+from corefine.read.streams import OpenFile
+
 _ENCRYPTION = "META-INF/encryption.xml"
 
 
-def epub_text(file: OpenFile) -> str:
+def read_epub(file: OpenFile) -> Iterator[Document | Unreadable]:
     with open_zip(file.path) as book:
-        chapters = _chapters(book)
+        path = read_xml(book, "META-INF/container.xml").findall(".//{*}rootfile")[0].attrib["full-path"]
+        package = read_xml(book, path)
+        listed, stored = _chapters(package, posixpath.dirname(path)), set(book.namelist())
+        chapters = [name for name in listed if name in stored]
         if sum(book.getinfo(chapter).file_size for chapter in chapters) > MAX_RECORD_BYTES:
             raise ReadError(TOO_LARGE)
         if _encrypted(book).intersection(chapters):
             raise ReadError("the book is locked with DRM; use a copy without it")
-        return join_blocks(visible_text(_SELF_CLOSED.sub("", decode(book.read(name)))) for name in chapters)
+        trees = (HTMLTree.parse(xhtml_as_html(decode_html(book.read(name)))) for name in chapters)
+        if text := join_blocks(map(visible_text, trees)):
+            yield file.document(text, dublin_core(package))
+    for name in listed:
+        if name not in stored:
+            yield Unreadable(file.source, name, "the book lists this chapter, but does not hold it")
 
 
-def _chapters(book: ZipFile) -> list[str]:
-    package_path = _xml(book, "META-INF/container.xml").findall(".//{*}rootfile")[0].attrib["full-path"]
-    package = _xml(book, package_path)
+def _chapters(package: Element, folder: str) -> list[str]:
     items = {item.get("id"): item for item in package.iterfind("{*}manifest/{*}item")}
     spine = [items[reference.get("idref")] for reference in package.iterfind("{*}spine/{*}itemref")]
     return [
-        posixpath.normpath(posixpath.join(posixpath.dirname(package_path), unquote(item.attrib["href"])))
+        posixpath.normpath(posixpath.join(folder, unquote(item.attrib["href"])))
         for item in spine
         if not item.get("media-type", "").startswith("image/")
         and "nav" not in item.get("properties", "").split()
@@ -43,11 +49,5 @@ def _chapters(book: ZipFile) -> list[str]:
 def _encrypted(book: ZipFile) -> set[str]:
     if _ENCRYPTION not in book.namelist():
         return set()
-    return {
-        unquote(cipher.get("URI", "")) for cipher in _xml(book, _ENCRYPTION).iterfind(".//{*}CipherReference")
-    }
-
-
-def _xml(book: ZipFile, name: str) -> ElementTree.Element:
-    with book.open(name) as member:
-        return ElementTree.fromstring(read_whole(member))  # type: ignore[arg-type]
+    ciphers = read_xml(book, _ENCRYPTION).iterfind(".//{*}CipherReference")
+    return {unquote(cipher.get("URI", "")) for cipher in ciphers}

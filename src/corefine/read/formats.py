@@ -15,19 +15,19 @@ class Format:
     name: str
     module: str
     function: str
-    """Takes an OpenFile, and returns the text of its one document or an iterator of many."""
+    """Takes an OpenFile, and returns its one document or an iterator of many."""
     streams: bool = True
     """False if it needs the file itself, and so cannot be read through gzip or Zstandard."""
 
     def read(self, file: OpenFile) -> Iterator[Document | Unreadable]:
         found = self._reader()(file)
-        if not isinstance(found, str):
+        if not isinstance(found, Document):
             yield from found
-        elif found.strip() or self in (TEXT, MARKDOWN):
+        elif found.text.strip() or self in (TEXT, MARKDOWN):
             # Only these can be plainly empty. In another format the text may be out of reach, as in a scan.
-            yield Document(file.name, file.source, found)
+            yield found
 
-    def _reader(self) -> Callable[[OpenFile], str | Iterator[Document | Unreadable]]:
+    def _reader(self) -> Callable[[OpenFile], Document | Iterator[Document | Unreadable]]:
         try:
             return getattr(import_module(f"corefine.read.{self.module}"), self.function)
         except ModuleNotFoundError as error:
@@ -36,22 +36,26 @@ class Format:
             ) from error
 
 
-TEXT = Format("text", "formats", "plain_text")
-MARKDOWN = Format("Markdown", "markup", "markdown_file_text")
-HTML = Format("HTML", "markup", "html_file_text")
+TEXT = Format("text", "formats", "read_plain_text")
+MARKDOWN = Format("Markdown", "markdown", "read_markdown")
+HTML = Format("HTML", "html", "read_html")
 JSON = Format("JSON", "jsonl", "read_json")
 CSV = Format("CSV", "delimited", "read_delimited")
 WARC = Format("WARC", "warc", "read_warc")
+SUBTITLES = Format("subtitles", "subtitles", "read_subtitles")
+CONLL = Format("CoNLL", "annotated", "read_annotated")
 PARQUET = Format("Parquet", "parquet", "read_parquet", streams=False)
 PDF = Format("PDF", "pdf", "read_pdf", streams=False)
-EPUB = Format("EPUB", "epub", "epub_text", streams=False)
-DOCX = Format("DOCX", "word", "word_text", streams=False)
+EPUB = Format("EPUB", "epub", "read_epub", streams=False)
+DOCX = Format("DOCX", "word", "read_word", streams=False)
 
 _BY_SUFFIX = {
     **dict.fromkeys([".txt", ".text"], TEXT),
     **dict.fromkeys([".md", ".markdown"], MARKDOWN),
     **dict.fromkeys([".html", ".htm", ".xhtml"], HTML),
-    **dict.fromkeys([".jsonl", ".ndjson", ".json"], JSON),
+    **dict.fromkeys([".jsonl", ".jsonlines", ".ndjson", ".json"], JSON),
+    **dict.fromkeys([".vtt", ".srt"], SUBTITLES),
+    **dict.fromkeys([".conll", ".conllu"], CONLL),
     **dict.fromkeys([".csv", ".tsv"], CSV),
     **dict.fromkeys([".warc", ".wet"], WARC),
     **dict.fromkeys([".parquet", ".pq"], PARQUET),
@@ -71,17 +75,20 @@ _SIGNATURES = [
 _OPENINGS = [
     (re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:'), JSON),
     (re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.IGNORECASE), HTML),
+    (re.compile(r"WEBVTT\s|\s*\d+\s+[\d:,]+ --> "), SUBTITLES),
+    (re.compile(r"\s*# ?(begin document|newdoc|global\.\w+ =|sent_id =)"), CONLL),
 ]
 
 
-def plain_text(file: OpenFile) -> str:
-    return read_text(file.stream)
+def read_plain_text(file: OpenFile) -> Document:
+    return file.document(read_text(file.stream))
 
 
 def find_format(name: str, head: bytes) -> Format:
     """By the extension. The first bytes decide when there is none, or when it says text and they do not."""
     suffix = PurePath(_PACKED_SUFFIX.sub("", name.lower())).suffix
-    named = _BY_SUFFIX.get(suffix)
+    # OntoNotes has extensions such as .v4_gold_conll.
+    named = CONLL if suffix.endswith("_conll") else _BY_SUFFIX.get(suffix)
     if named is not None and named is not TEXT:
         return named
     if suffix == ".paths":
@@ -91,7 +98,7 @@ def find_format(name: str, head: bytes) -> Format:
     if named is None and _FILE_TYPE.fullmatch(suffix):
         raise ReadError(
             f"unsupported file type {suffix}; "
-            "convert it to text, Markdown, HTML, PDF, EPUB, DOCX, JSONL, CSV or Parquet"
+            "convert it to text, Markdown, HTML, PDF, EPUB, DOCX, JSONL, CSV, Parquet, WebVTT or CoNLL-U"
         )
     for signature, signed in _SIGNATURES:
         if signature.match(head):

@@ -1,7 +1,7 @@
 """Turn the paths that a user names into a list of files."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from corefine.errors import CorefineError
@@ -30,6 +30,23 @@ def find_inputs(paths: Sequence[Path]) -> list[Path]:
     for path in sorted(found):
         by_real_path.setdefault(os.path.realpath(path), path)
     return list(by_real_path.values())
+
+
+def name_inputs(paths: Sequence[Path], files: Iterable[Path]) -> dict[Path, str]:
+    """The name that each file's ids are made from: its path within the named folder, whatever else is there.
+
+    Where several folders are named, the folder's own name comes first, which keeps their files apart.
+    """
+    folders = {path for path in paths if path != STANDARD_INPUT and path.is_dir()}
+    prefixes = {folder: Path(folder.resolve().name if len(folders) > 1 else "") for folder in folders}
+
+    def name(file: Path) -> str:
+        folder = next((parent for parent in reversed(file.parents) if parent in folders), None)
+        if folder is None or ".." in file.relative_to(folder).parts:
+            return file.name
+        return (prefixes[folder] / file.relative_to(folder)).as_posix()
+
+    return {file: name(file) for file in files}
 
 
 def _walk(top: Path) -> Iterator[Path]:

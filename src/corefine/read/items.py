@@ -39,3 +39,9 @@ class ReadOptions:
 
 class ReadError(Exception):
     """Why a file or record cannot be read, in words fit for `Unreadable.reason`."""
+
+
+class BadLine(ReadError):
+    def __init__(self, number: int, cause: str) -> None:
+        super().__init__(f"line {number}: {cause}")
+        self.number, self.cause = number, cause

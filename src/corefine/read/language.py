@@ -2,37 +2,22 @@
 
 import re
 
-from resiliparse.parse.lang import detect_fast
+import pycld2
 
 _WINDOW = 400
 _MIN_LETTERS = 12
-_MIN_WORDS = 6
-_MIN_WORDS_FOR_PROFILE = 20
-
-
-def _words(listed: str) -> frozenset[str]:
-    return frozenset(listed.split())
-
-
-_ONLY_ENGLISH = _words(
-    "the and that with this from have has were they their his she it its you your not but which who "
-    "would been there what when about said our can if or him them"
-)
-_ENGLISH_TOO = _words("a an are as at be by for he her i in is of on to was we will")
-# Function words of the larger languages in Latin script. Accented words count as well.
-_FOREIGN = _words(
-    "au aux avec ce cette dans des du elle est et il je la le les mais ne nous ont pas pour que qui sa "
-    "ses sont sur un une vous de el en es ella fue las lo los muy para pero por se su sus una y ao com da "
-    "das dos ela ele em foi mas na os seu sua um uma che con del della di gli ha nel non sono aber auch "
-    "auf aus bei dem den der die ein eine einem einen einer er es hatte ich ihr ihre im ist mit nach "
-    "nicht sein sich sie sind und von wird wurde zu zum aan dat een haar heeft het hij ik naar niet op te "
-    "van voor werd ze zijn att av det ett ikke inte jag jeg med och og som til ei ja oli jest nie od po w "
-    "z za ve bir bu ile cu nu pe adalah akan dan dari dengan ini itu tidak untuk yang ang mga ng kwa ya "
-    "wa"
+_MIN_WORDS = 5
+_MANY_WORDS = 40
+_MIN_FOREIGN_PERCENT = 75
+# CLD2 takes old and regional English for these.
+_ENGLISH = ("en", "sco")
+_ONLY_ENGLISH = re.compile(
+    r"\b(?:the|and|that|with|this|from|have|has|were|they|their|his|she|it|its|you|your|not|but|which|who"
+    r"|would|been|there|what|when|about|said|our|can|if|or|him|them|thou|thy|hath|of|is|are)\b"
 )
 _WORD = re.compile(r"[^\W\d_]+")
-_ASCII_LETTERS = re.compile("[A-Za-z]+")
-_ADDRESS = re.compile(r"(?<!\S)\S*?(://|www\.|@|\.com\b)\S*")
+_LATIN_LETTERS = re.compile("[A-Za-z\u00c0-\u024f\u1e00-\u1eff]+")
+_ADDRESS_OR_CODE = re.compile(r"(?<!\S)\S*?(?:[/@_=\\]|[a-z]\.[a-z]|[a-z][(\dA-Z])\S*")
 
 
 def is_english(text: str) -> bool:
@@ -42,29 +27,33 @@ def is_english(text: str) -> bool:
     if missing < 0 or glance.count(" and ") > missing:
         return True
     sample = _spread_sample(text, 8)
-    if len(_ONLY_ENGLISH.intersection(sample.split())) > max(3, len(sample) / 300):
+    words = _WORD.findall(sample)
+    english = _ONLY_ENGLISH.findall(sample.lower())
+    # Dutch has "is" and "of", so a few different words must bear witness.
+    if len(set(english) - {"is", "of", "are"}) > len(words) / 100 and len(english) > len(words) / 15:
         return True
-    words = _WORD.findall(_ADDRESS.sub("", sample))
-    letters = "".join(words)
-    if len(letters) >= _MIN_LETTERS and sum(map(len, _ASCII_LETTERS.findall(letters))) < len(letters) / 2:
-        return False
-    return len(words) < _MIN_WORDS or not _is_foreign_prose(words)
+    letters = sum(map(len, words))
+    latin = sum(map(len, _LATIN_LETTERS.findall(sample)))
+    if latin < letters / 2:
+        return letters < _MIN_LETTERS or not _is_foreign(words)
+    # Capitalised words are mostly names, and single letters symbols. They say nothing of the language.
+    prose = _WORD.findall(_ADDRESS_OR_CODE.sub("", sample))
+    common = [word for word in prose if word.islower()]
+    if len(common) <= 0.4 * len(words) or len({word for word in common if len(word) > 1}) < _MIN_WORDS:
+        return True
+    verdict = _is_foreign(common)
+    if verdict is None and len(common) > 0.75 * len(prose):
+        verdict = _is_foreign(prose)
+    return not verdict
 
 
-def _is_foreign_prose(words: list[str]) -> bool:
-    # Capitalised words are mostly names, which say nothing of the language around them.
-    common = [word for word in words if word.islower()]
-    english = sum(word.lower() in _ONLY_ENGLISH for word in words)
-    shared = sum(word in _ENGLISH_TOO for word in common)
-    foreign = [word for word in common if word in _FOREIGN or not word.isascii()]
-    if len(common) < len(words) / 4:
-        return False
-    if len(set(foreign)) >= 3 and len(foreign) > max(3 * english + shared / 2, len(words) / 20):
-        return True
-    if len(set(common)) < _MIN_WORDS_FOR_PROFILE or english + shared > len(common) / 25:
-        return False
-    # Letter profiles cover many more languages, but misjudge short or technical English.
-    return detect_fast(" ".join(common))[0] != "en"
+def _is_foreign(words: list[str]) -> bool | None:
+    """None if there is too little to tell."""
+    reliable, _, found = pycld2.detect(
+        " ".join(words), isPlainText=True, bestEffort=len(words) >= _MANY_WORDS
+    )
+    foreign = sum(percent for _, code, percent, _ in found if code not in (*_ENGLISH, "un"))
+    return foreign >= _MIN_FOREIGN_PERCENT if reliable or foreign else None
 
 
 def _spread_sample(text: str, windows: int) -> str:

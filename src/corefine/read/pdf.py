@@ -7,35 +7,44 @@ from contextlib import closing
 import pypdfium2 as pdfium
 
 from corefine.read.items import Document, ReadError, Unreadable
-from corefine.read.layout import WORD_BREAK, Line, reflow
+from corefine.read.layout import reflow
 from corefine.read.limits import MAX_DOCUMENT_CHARS, TOO_LONG
+from corefine.read.pdf_lines import page_lines
+from corefine.read.printed import Page
+from corefine.read.reading_order import in_reading_order
+from corefine.read.running_heads import split_running_heads
 from corefine.read.streams import OpenFile
 
 # A scan may carry a stamp or a page number as text.
 _MIN_CHARS_BESIDE_SCAN = 80
-_LINE = re.compile(f"[^\\s{WORD_BREAK}][^\r\n{WORD_BREAK}]*{WORD_BREAK}?")
+_DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)?(\d\d)?")
+_PLACEHOLDERS = ("untitled", "anonymous", "unknown")
 _NEEDS_OCR = "no text layer, as in a scanned PDF; run OCR on it first"
 
 
 def read_pdf(file: OpenFile) -> Iterator[Document | Unreadable]:
-    pages: list[list[Line]] = []
+    pages: list[Page] = []
     scanned: list[int] = []
     size = 0
     with closing(_open(file)) as pdf:
+        fields = _fields(pdf)
         for number, page in enumerate(pdf, 1):
             with closing(page):
-                lines = _lines(page)
+                lines = page_lines(page)
                 characters = sum(len(line.text) for line in lines)
                 if characters < _MIN_CHARS_BESIDE_SCAN and _is_picture(page):
                     scanned.append(number)
                 else:
-                    pages.append(lines)
+                    _, bottom, _, top = page.get_bbox()
+                    pages.append(Page(number, lines, bottom, top))
             size += characters
             if size > MAX_DOCUMENT_CHARS:
                 raise ReadError(TOO_LONG)
-    if not any(pages):
+    if not any(page.lines for page in pages):
         raise ReadError(_NEEDS_OCR)
-    yield Document(file.name, file.source, reflow(pages))
+    bodies, running_heads = split_running_heads(pages)
+    text = reflow(list(map(in_reading_order, bodies)))
+    yield file.document(text, fields | {"running_heads": "\n\n".join(running_heads)})
     if scanned:
         yield Unreadable(
             file.source, f"page{'s' * (len(scanned) > 1)} {', '.join(map(str, scanned))}", _NEEDS_OCR
@@ -57,28 +66,17 @@ def _is_picture(page: pdfium.PdfPage) -> bool:
     return sum((right - left) * (top - bottom) for left, bottom, right, top in boxes) > width * height / 2
 
 
-def _lines(page: pdfium.PdfPage) -> list[Line]:
-    lines = []
-    with closing(page.get_textpage()) as layer:
-        text = layer.get_text_range(errors="replace")
-        position = units = 0
+def _fields(pdf: pdfium.PdfDocument) -> dict[str, str]:
+    def value(key: str) -> str:
+        try:
+            found = pdf.get_metadata_value(key)
+        except UnicodeError:
+            return ""
+        return "" if found.strip("() ").lower() in _PLACEHOLDERS else found
 
-        def box(index: int) -> tuple[float, float, float, float]:
-            """PDFium counts UTF-16 units. Indexes must not go down from one call to the next."""
-            nonlocal position, units
-            units += len(text[position:index].encode("utf-16-le")) // 2
-            position = index
-            character = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(layer, units)
-            return layer.get_charbox(min(max(character, 0), layer.count_chars() - 1), loose=True)
-
-        for match in _LINE.finditer(text):
-            content = match[0].rstrip()
-            left, bottom, _, top = box(match.start())
-            _, last_bottom, right, last_top = box(match.start() + len(content) - 1)
-            # Either end may be a raised note mark or a drop capital.
-            lines.append(
-                Line(
-                    content, left, right, min(bottom, last_bottom), max(top - bottom, last_top - last_bottom)
-                )
-            )
-    return lines
+    date = _DATE.match(value("CreationDate"))
+    return {
+        "title": value("Title"),
+        "author": value("Author"),
+        "date": "-".join(filter(None, date.groups())) if date else "",
+    }

@@ -21,11 +21,17 @@ _DEFAULTS = ReadOptions()
 _HEAD_BYTES = 1024
 
 
-def read_documents(path: Path, options: ReadOptions = _DEFAULTS) -> Iterator[Document | Unreadable]:
-    """What cannot be read is named, never raised, and the rest follows. Every file yields something."""
-    source = os.fsencode(path).decode(errors="backslashreplace")
+def read_documents(
+    path: Path, options: ReadOptions = _DEFAULTS, name: str = ""
+) -> Iterator[Document | Unreadable]:
+    """What cannot be read is named, never raised, and the rest follows. Every file yields something.
+
+    Ids are made from `name`, which `name_inputs` gives, or else from the name of the file.
+    """
+    source = _storable(path)
+    name = "stdin" if path == STANDARD_INPUT else _storable(name or path.name)
     empty = True
-    for item in _read(path, source, options):
+    for item in _read(path, name, source, options):
         empty = False
         if isinstance(item, Document) and len(item.text) > MAX_DOCUMENT_CHARS:
             yield Unreadable(source, item.doc_id, TOO_LONG)
@@ -35,8 +41,11 @@ def read_documents(path: Path, options: ReadOptions = _DEFAULTS) -> Iterator[Doc
         yield Unreadable(source, "", "holds no text")
 
 
-def _read(path: Path, source: str, options: ReadOptions) -> Iterator[Document | Unreadable]:
-    name = "stdin" if path == STANDARD_INPUT else Path(source).name
+def _storable(path: Path | str) -> str:
+    return os.fsencode(path).decode(errors="backslashreplace")
+
+
+def _read(path: Path, name: str, source: str, options: ReadOptions) -> Iterator[Document | Unreadable]:
     damage: list[Unreadable] = []
     kind = "input"
     try:

@@ -1,12 +1,26 @@
 """What JSONL, CSV and Parquet share: finding the columns and making a document of a row."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+from typing import Any, NamedTuple
 
+from corefine.errors import CorefineError
 from corefine.read.items import Document, ReadError, ReadOptions
 from corefine.read.streams import OpenFile
+from corefine.source import Source
 
-Columns = tuple[str, str | None, str | None]
-"""The names of the text, id and URL columns, as the file spells them."""
+NESTED_COLUMNS = ("turns", "sentences", "speakers", "metadata")
+_NAMED_FIELDS = ("title", "author", "date", "url")
+_MAX_LISTED = 30
+
+
+class Columns(NamedTuple):
+    """As the file spells them. Without a text column, the words are under `turns` or `sentences`."""
+
+    text: str | None
+    doc_id: str | None
 
 
 def find_column(names: Iterable[str], wanted: str) -> str | None:
@@ -20,11 +34,11 @@ def find_column(names: Iterable[str], wanted: str) -> str | None:
 
 def find_columns(names: list[str], options: ReadOptions) -> Columns:
     text, doc_id = find_column(names, options.text_column), find_column(names, options.id_column)
-    if text is None:
+    if text is None and "turns" not in names and "sentences" not in names:
         raise missing_column(names, options.text_column, "--text-column")
     if doc_id is None and options.id_column != ReadOptions().id_column:
         raise missing_column(names, options.id_column, "--id-column")
-    return text, doc_id, "url" if "url" in names else None
+    return Columns(text, "doc_key" if doc_id is None and "doc_key" in names else doc_id)
 
 
 def missing_column(names: list[str], wanted: str, option: str) -> ReadError:
@@ -32,9 +46,62 @@ def missing_column(names: list[str], wanted: str, option: str) -> ReadError:
     return ReadError(f"no column {wanted!r} (found: {shown}); name the right one with {option}")
 
 
-def make_document(file: OpenFile, number: int, text: object, doc_id: object, url: object) -> Document:
-    if not isinstance(text, str):
-        found = "null" if text is None else f"of type {type(text).__name__}"
-        raise ReadError(f"{file.options.text_column!r} is {found}, not a string")
+def make_document(file: OpenFile, number: int, row: Mapping[Any, Any], columns: Columns) -> Document:
+    doc_id = row.get(columns.doc_id)
     name = f"{file.name}:{number}" if doc_id is None or doc_id == "" else str(doc_id)
-    return Document(name, file.source, text, url if isinstance(url, str) else "")
+    fields = plain_fields({key: value for key, value in row.items() if key not in columns})
+    try:
+        return file.document(record_source(row, columns.text), fields, name)
+    except CorefineError as error:
+        raise ReadError(str(error)) from error
+
+
+def record_source(row: Mapping[Any, Any], text_column: str | None) -> Source:
+    text, turns, sentences = row.get(text_column), row.get("turns"), row.get("sentences")
+    if not text and isinstance(turns, list) and turns:
+        return Source.from_turns(turns)
+    if not text and isinstance(sentences, list) and (sentences or text_column is None):
+        return Source.from_sentences(sentences, row.get("speakers") or None)
+    if isinstance(text, str):
+        return _with_tokens(Source(text), sentences) if isinstance(sentences, list) else Source(text)
+    if text_column is None:
+        raise ReadError("no text, and no list of 'turns' or 'sentences'; name a column with --text-column")
+    found = "null" if text is None else f"of type {type(text).__name__}"
+    raise ReadError(f"{text_column!r} is {found}, not a string")
+
+
+def _with_tokens(source: Source, sentences: list[Any]) -> Source:
+    """The record's tokens count if its text has them all, in order."""
+    placed, end = [], 0
+    for words in sentences:
+        spans = []
+        for word in words if isinstance(words, list) else [None]:
+            if not isinstance(word, str) or not word or (start := source.text.find(word, end)) < 0:
+                return source
+            end = start + len(word)
+            spans.append((start, end))
+        placed.append(tuple(spans))
+    return replace(source, sentences=tuple(placed))
+
+
+def plain_fields(row: Mapping[Any, Any]) -> dict[str, str]:
+    """Strings, numbers, dates and short lists of strings, with those under `metadata`, as in Dolma."""
+    fields = dict(_plain(row))
+    if isinstance(nested := row.get("metadata"), dict):
+        for key, value in _plain(nested):
+            fields[f"metadata.{key}" if key in fields else key] = value
+    return fields
+
+
+def _plain(row: Mapping[Any, Any]) -> Iterator[tuple[str, str]]:
+    for key, value in row.items():
+        usual = key.strip().lower()
+        name = usual if usual in _NAMED_FIELDS and usual not in row else key
+        if isinstance(value, bool):
+            yield name, str(value).lower()
+        elif isinstance(value, date):
+            yield name, value.isoformat()
+        elif isinstance(value, str | int | float | Decimal):
+            yield name, str(value)
+        elif isinstance(value, list) and len(value) <= _MAX_LISTED and key not in NESTED_COLUMNS:
+            yield name, "; ".join(item for item in value if isinstance(item, str))

@@ -2,14 +2,15 @@
 
 import codecs
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from resiliparse.parse.encoding import bytes_to_str
 
-from corefine.read.items import ReadError, ReadOptions
+from corefine.read.items import Document, ReadError, ReadOptions
 from corefine.read.limits import MAX_RECORD_BYTES, TOO_LARGE
+from corefine.source import Source
 
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
@@ -23,6 +24,24 @@ class OpenFile:
     source: str
     stream: io.BufferedReader
     options: ReadOptions
+
+    def document(
+        self, text: str | Source, fields: Mapping[str, str] | None = None, doc_id: str = ""
+    ) -> Document:
+        """`fields` become the title, the URL and the metadata. The id is by default the file's name."""
+        metadata = {key: value for key, given in (fields or {}).items() if (value := given.strip())}
+        title, url = " ".join(metadata.pop("title", "").split()), metadata.get("url", "")
+        body = Source(text) if isinstance(text, str) else text
+        return Document(
+            doc_id or self.name,
+            self.source,
+            body.text,
+            url,
+            title,
+            metadata,
+            body.speaker_labels,
+            body.sentences,
+        )
 
 
 def decode(data: bytes) -> str:
@@ -38,8 +57,12 @@ def read_whole(stream: io.BufferedIOBase) -> bytes:
 
 
 def read_text(stream: io.BufferedIOBase) -> str:
+    return clean_text(decode(read_whole(stream)))
+
+
+def clean_text(text: str) -> str:
     # DOS editors end a file with Ctrl-Z.
-    text = decode(read_whole(stream)).removesuffix("\x1a")
+    text = text.removesuffix("\x1a")
     if "\0" in text:
         raise ReadError("not text in UTF-8, UTF-16 with a byte order mark, or Windows-1252; save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n")
@@ -55,6 +78,14 @@ def read_lines(stream: io.BufferedReader) -> Iterator[bytes | None]:
         while line and not line.endswith(b"\n"):
             line = read_line(1 << 20)
         yield None
+
+
+def text_lines(stream: io.BufferedReader) -> Iterator[str]:
+    """Lines without their ends."""
+    for line in read_lines(stream):
+        if line is None:
+            raise ReadError(f"a line is {TOO_LARGE}")
+        yield from map(decode, line.removesuffix(b"\x1a").splitlines())
 
 
 def _line_reader(stream: io.BufferedReader) -> Callable[[int], bytes]:

@@ -7,11 +7,12 @@ from itertools import groupby, islice
 from corefine.errors import CorefineError
 from corefine.source.tokens import Span, TokenRange, detokenize, token_ranges
 
-__all__ = ["Source", "Span", "TokenRange", "token_ranges"]
+__all__ = ["UNKNOWN_SPEAKER", "Source", "Span", "TokenRange", "join_turns", "token_ranges"]
 
 Speaker = str | int | None
-_NOBODY = ("", "-")
-_UNKNOWN = "Unknown"
+_NOBODY = ("", "-", "[SPL]")
+UNKNOWN_SPEAKER = "Unknown"
+"""The label of a turn that nobody is known to speak. Two such turns need not have one speaker."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,8 +26,7 @@ class Source:
     @classmethod
     def from_turns(cls, turns: Iterable[tuple[Speaker, str] | Mapping[str, object]]) -> "Source":
         """Each turn is `(speaker, text)` or has those two keys, and becomes the paragraph "Name: words"."""
-        text, labels, _ = _join_turns(_turn(turn, number) for number, turn in enumerate(turns, 1))
-        return cls(text, labels)
+        return join_turns(_turn(turn, number) for number, turn in enumerate(turns, 1))
 
     @classmethod
     def from_sentences(
@@ -37,44 +37,40 @@ class Source:
         """Lists of tokens, spaced as in print. `speakers` has, for each sentence, a name or one per token."""
         _check_sentences(sentences)
         names = [""] * len(sentences) if speakers is None else _sentence_speakers(speakers, len(sentences))
-        turns = [
-            (name, [words for _, words in group])
-            for name, group in groupby(zip(names, sentences, strict=True), key=lambda pair: pair[0])
-        ]
-        spaced = [detokenize(group) for _, group in turns]
-        text, labels, starts = _join_turns(
-            (name, words) for (name, _), (words, _) in zip(turns, spaced, strict=True)
-        )
-        tokens = (
-            (offset + start, offset + end)
-            for offset, (_, spans) in zip(starts, spaced, strict=True)
-            for start, end in spans
-        )
-        return cls(text, labels, tuple(tuple(islice(tokens, len(words))) for words in sentences))
+        turns = []
+        for name, group in groupby(zip(names, sentences, strict=True), key=lambda pair: pair[0]):
+            turn = [words for _, words in group]
+            text, spans = detokenize(turn)
+            tokens = iter(spans)
+            turns.append((name, cls(text, (), tuple(tuple(islice(tokens, len(words))) for words in turn))))
+        return join_turns(turns)
 
 
-def _join_turns(turns: Iterable[tuple[str, str]]) -> tuple[str, tuple[Span, ...], list[int]]:
-    """The text, its labels, and where the words of each turn start."""
-    paragraphs, starts = [], []
+def join_turns(turns: Iterable[tuple[str, Source]]) -> Source:
+    """One paragraph for each speaker and their words. The speaker may be empty."""
+    paragraphs = []
     labels: list[Span] = []
+    sentences: list[tuple[Span, ...]] = []
     offset = 0
-    for speaker, words in turns:
+    for speaker, turn in turns:
         # Without a label, the words would count as those of the speaker before.
-        name = speaker or (_UNKNOWN if labels and words else "")
+        name = speaker or (UNKNOWN_SPEAKER if labels and turn.text else "")
+        label = f"{name}: " if name else ""
         if name:
             labels.append((offset, offset + len(name)))
-        paragraphs.append(f"{name}: {words}" if name else words)
-        starts.append(offset + len(paragraphs[-1]) - len(words))
-        offset += len(paragraphs[-1]) + 2
-    return "\n\n".join(paragraphs), tuple(labels), starts
+        paragraphs.append(label + turn.text)
+        offset += len(label)
+        sentences += (tuple((offset + a, offset + b) for a, b in tokens) for tokens in turn.sentences)
+        offset += len(turn.text) + 2
+    return Source("\n\n".join(paragraphs), tuple(labels), tuple(sentences))
 
 
-def _turn(turn: object, number: int) -> tuple[str, str]:
+def _turn(turn: object, number: int) -> tuple[str, Source]:
     match turn:
         case {"speaker": speaker, "text": str(words)} | [speaker, str(words)]:
-            return _name(speaker), words.strip()
+            return _name(speaker), Source(words.strip())
         case {"text": str(words)}:
-            return "", words.strip()
+            return "", Source(words.strip())
     raise CorefineError(f"Turn {number} is {turn!r:.60}. Give each turn a `speaker` and a `text` string.")
 
 

@@ -9,20 +9,19 @@ from collections.abc import Iterator
 from itertools import groupby
 from statistics import median
 
-from corefine.lexicon.word_lists import word_set
 from corefine.read.sentence_marks import LEADING_ABBREVIATIONS
 
 PARAGRAPH_MARK = "\u2029"
 
 _LINE_END = re.compile(r"(\r\n?|[\n\x0b\x85\u2028])")
 _BLANK_LINE = re.compile(r"[^\S\x1f]*")
-_UNFINISHED = word_set(
-    "a an the of to and or but nor with from by for at in into than as that whose its their our your my "
-    "his is are was were has have had & " + " ".join(f"{word}." for word in LEADING_ABBREVIATIONS.split())
+_UNFINISHED = re.compile(
+    "a|an|the|of|to|and|or|but|nor|with|from|by|for|at|in|into|than|as|that|whose|its|their|our|your|my"
+    rf"|his|is|are|was|were|has|have|had|&|(?:{LEADING_ABBREVIATIONS.replace(' ', '|')})\."
 )
-_OPENERS = word_set(
-    "The A An This That These Those There It He She They We You His Her Its Their Our My Your In On At If "
-    "When What Where Why How Who Do Did Is Are Please"
+_OPENER = re.compile(
+    "(?:The|An?|This|That|These|Those|There|It|He|She|They|We|You|His|Her|Its|Their|Our|My|Your|In|On|At|If"
+    "|When|What|Where|Why|How|Who|Do|Did|Is|Are|Please)(?: |$)"
 )
 _STOP = r"""[.!?…]["'”’)\]]*"""
 _FINISHED = re.compile(_STOP + "$")
@@ -36,6 +35,19 @@ _QUOTATION_CLOSES = re.compile(r"""[^"“”]{0,1000}[^\s"“”]["”](?!\w)"""
 _NEARLY = 0.8
 _WIDE_LINE = 40
 _PARAGRAPH_LINE = 200
+
+
+def ends_sentence(line: str) -> bool:
+    return _FINISHED.search(line[-6:]) is not None
+
+
+def opens_sentence(line: str) -> bool:
+    """Whether the first word has a capital only because it comes first."""
+    return _OPENER.match(line) is not None
+
+
+def opens_item(line: str) -> bool:
+    return _ITEM.match(line) is not None
 
 
 def _items(lines: list[str]) -> list[bool]:
@@ -62,7 +74,7 @@ class _Block:
             for width, line in zip(self.widths, lines[1:], strict=False)
         ]
         """The width that each line would have with the next word on it, after a gap of up to two spaces."""
-        self.finished = [bool(_FINISHED.search(line[-6:])) for line in self.lines]
+        self.finished = list(map(ends_sentence, self.lines))
         self.before_item = _items(self.lines)[1:]
         self.has_sentences = not self.lines[0][:1].islower() and any(map(_HAS_STOP.search, self.lines))
         self.goes_on = [not item and self._goes_on(number) for number, item in enumerate(self.before_item)]
@@ -74,7 +86,7 @@ class _Block:
         last = words[-1].lower() if line.isupper() or words[-1].endswith(".") else words[-1]
         if line.endswith("-") and line[-2:-1].isalnum():
             return True
-        if last in _UNFINISHED and (self.has_sentences or self._is_wide(number)):
+        if _UNFINISHED.fullmatch(last) and (self.has_sentences or self._is_wide(number)):
             return not self._before_opener(number)
         if self.finished[number]:
             return False
@@ -89,7 +101,7 @@ class _Block:
         return self.needed[number] >= max(_WIDE_LINE, _NEARLY * self.widest)
 
     def _before_opener(self, number: int) -> bool:
-        return not self.finished[number] and self.lines[number + 1].partition(" ")[0] in _OPENERS
+        return not self.finished[number] and opens_sentence(self.lines[number + 1])
 
     def _is_filled(self, usual_width: float) -> bool:
         """Whether this is prose as a program wraps it, with every line as full as it can be."""

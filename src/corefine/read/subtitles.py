@@ -1,0 +1,123 @@
+"""WebVTT and SRT: cues are joined into sentences, and into a paragraph for each turn."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from html import unescape
+from itertools import pairwise
+
+from corefine.read.items import Document, ReadError
+from corefine.read.line_breaks import ends_sentence, opens_sentence
+from corefine.read.streams import OpenFile, read_text
+from corefine.source import Source
+
+_TIME = r"(?:\d{1,9}:){1,2}\d{1,2}(?:[.,]\d{1,9})?"
+_TIMING = re.compile(rf"^[ \t]*({_TIME})[ \t]*-+>[ \t]*({_TIME}).*\n?", re.MULTILINE)
+_BLOCK_END = re.compile(r"\n[ \t]*\n")
+_NO_CUE = re.compile(r"\s*(?:NOTE|STYLE|REGION)(?:\s|$)")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?[ \t]+([^<>\n]+)>")
+_WORD_TIME = re.compile(f"<{_TIME}>")
+_TAG = re.compile(
+    rf"</?(?:[bciuv]|font|lang|ruby|rt|span)\b[^<>\n]*>|<{_TIME}>|\{{\\[^{{}}\n]*\}}", re.IGNORECASE
+)
+_NEW_SPEAKER = re.compile(r"(?:>>+|[-–](?![-\d]))\s*")
+_LABEL = re.compile(r"([^\W\d][\w.'’-]*(?: [\w.'’#()/-]+){0,3}):(?:\s+|$)")
+_SOUND = re.compile(r"\[[^\]]*\]|\([^)]*\)|[♪♫].*")
+_PAUSE_SECONDS = 3
+
+
+@dataclass(slots=True)
+class _Line:
+    text: str
+    speaker: str = ""
+    changes_speaker: bool = False
+    opens_cue: bool = False
+    after_pause: bool = False
+
+
+def read_subtitles(file: OpenFile) -> Document:
+    content = read_text(file.stream)
+    if content.strip() and not content.startswith("WEBVTT") and not _TIMING.search(content):
+        raise ReadError("unsupported format: no line has times such as 00:00:01,000 --> 00:00:02,000")
+    lines = list(_lines(content))
+    _find_labels(lines)
+    return file.document(Source.from_turns(_turns(lines)))
+
+
+def _cues(content: str) -> Iterator[tuple[float, float, str]]:
+    _, *parts = _TIMING.split(content)
+    for at in range(0, len(parts), 3):
+        start, end, rest = parts[at : at + 3]
+        blocks = _BLOCK_END.split(rest if rest.startswith(" \n") else "\n" + rest)
+        if at + 3 < len(parts):
+            # The next cue's name or number stands just above its times.
+            text, _, name = blocks[-1].removesuffix("\n").rpartition("\n")
+            if len(blocks) > 1 or name.strip().isdigit():
+                blocks[-1] = text
+        kept = [blocks[0], *(block for block in blocks[1:] if not _NO_CUE.match(block))]
+        yield _seconds(start), _seconds(end), "\n".join(kept)
+
+
+def _seconds(time: str) -> float:
+    return sum(float(part) * 60**power for power, part in enumerate(time.replace(",", ".").split(":")[::-1]))
+
+
+def _lines(content: str) -> Iterator[_Line]:
+    # Captions that roll up the screen show each line again in the next cue.
+    rolling = _WORD_TIME.search(content) is not None
+    last_end, last_text = 0.0, ""
+    for start, end, payload in _cues(content):
+        opens_cue = True
+        spoken = ["", *_VOICE.split(payload)]
+        for voice, words in zip(spoken[::2], spoken[1::2], strict=True):
+            for text in (" ".join(unescape(line).split()) for line in _TAG.sub("", words).split("\n")):
+                if text and not (rolling and opens_cue and text == last_text):
+                    mark = _NEW_SPEAKER.match(text)
+                    paused = opens_cue and start - last_end >= _PAUSE_SECONDS
+                    yield _Line(
+                        text[mark.end() :] if mark else text, unescape(voice), bool(mark), opens_cue, paused
+                    )
+                    opens_cue, last_text = False, text
+        last_end = end
+
+
+def _find_labels(lines: list[_Line]) -> None:
+    """A label is in capitals, comes again or is one of many, since "Remember: ..." looks like one too."""
+    if any(line.speaker for line in lines):
+        return
+    found = [(line, label) for line in lines if (label := _LABEL.match(line.text))]
+    uses = Counter(label[1] for _, label in found)
+    many = 3 * len(found) >= sum(line.opens_cue for line in lines)
+    for line, label in found:
+        name = label[1]
+        is_name = not any(map(str.islower, (name.split()[0], name.split()[-1])))
+        if (is_name and (many or name.isupper() or uses[name] > 1)) or (many and uses[name] > 1):
+            line.speaker, line.text = name, line.text[label.end() :]
+
+
+def _turns(lines: list[_Line]) -> list[tuple[str, str]]:
+    # Films part speakers with dashes and name only those out of sight. Transcripts name every speaker.
+    names_last = not any(line.changes_speaker and not line.speaker for line in lines)
+    turns: list[tuple[str, list[str]]] = []
+    for previous, line in pairwise([_Line(""), *lines]):
+        speaker = turns[-1][0] if turns else ""
+        lapses = line.changes_speaker or (not names_last and line.opens_cue and ends_sentence(previous.text))
+        now = line.speaker or ("" if lapses else speaker)
+        if not turns or now != speaker or (line.changes_speaker and not line.speaker):
+            turns.append((now, [line.text]))
+        else:
+            turns[-1][1].extend(("\n\n" if _stands_apart(previous, line) else " ", line.text))
+    return [(speaker, "".join(parts)) for speaker, parts in turns]
+
+
+def _stands_apart(previous: _Line, line: _Line) -> bool:
+    if not previous.text:
+        return False
+    if ends_sentence(previous.text):
+        return line.after_pause and not line.text[:1].islower()
+    if _SOUND.fullmatch(previous.text):
+        return not line.text[:1].islower()
+    return previous.text[-1].isalnum() and (
+        line.after_pause or (line.opens_cue and opens_sentence(line.text))
+    )
