@@ -38,7 +38,7 @@ def examine(index: Path | None = None, model: Path | None = None) -> list[Findin
         _check("model of it", partial(_describe_it_model, model)),
         _check("coreference model", partial(_describe_coref_model, model)),
         _check("code cache", _describe_code_cache, required=False),
-        _check("PDF and DOCX", _extra("documents", "pypdfium2", "docx"), required=False),
+        _check("PDF", _extra("documents", "pypdfium2", "spellchecker"), required=False),
         _check("Dask", _extra("cluster", "distributed"), required=False),
         _check("Lucene", _describe_lucene, required="lucene" in index_parts),
         _check("KenLM", check_kenlm, required="lm" in index_parts),

@@ -51,7 +51,7 @@ class ItFinder(Reloadable):
     def stream(self, texts: Iterable[str | Source]) -> Iterator[tuple[ItDecision, ...]]:
         for batch in _batches(texts, 4 * BATCH_CHARS):
             with one_thread():
-                parsed = self._parser.parse([source.text for source in batch], entities=False, only_near=_IT)
+                parsed = self._parser.parse(batch, entities=False, only_near=_IT)
                 found = self.classifier.classify(list(map(Syntax, parsed)))
             yield from (tuple(decisions.values()) for decisions in found)
 
@@ -101,7 +101,7 @@ class Resolver(Reloadable):
             yield from resolutions
 
     def _resolve_batch(self, sources: list[Source], docs: Sequence[Doc] = ()) -> list[Resolution]:
-        parsed_texts = self._parser.parse([source.text for source in sources], stock_docs=docs)
+        parsed_texts = self._parser.parse(sources, stock_docs=docs)
         parses = [
             Syntax(replace(parsed, speaker_labels=source.speaker_labels))
             for parsed, source in zip(parsed_texts, sources, strict=True)

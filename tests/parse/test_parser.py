@@ -9,6 +9,7 @@ import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from corefine import Source
 from corefine.install.spacy_model import find_model
 from corefine.parse.pieces import MAX_SENTENCE_CHARS, mask, split_pieces
 
@@ -71,6 +72,12 @@ def test_a_blank_line_ends_a_sentence(parser):
     [parsed] = parser.parse(["Council approves the\n\nBudget talks resumed."])
     assert parsed.paragraph_starts.tolist() == [0, 3]
     assert parsed.doc[3].is_sent_start
+
+
+def test_the_users_sentences_stay_apart(parser):
+    [parsed] = parser.parse([Source.from_sentences([["We", "met", "Ann"], ["Lee", "too"]])])
+    assert parsed.doc[3].is_sent_start and parsed.paragraph_starts.tolist() == [0]
+    assert parsed.offsets(3, 4) == (11, 14)
 
 
 def test_a_dash_is_a_token_beside_punctuation(parser):

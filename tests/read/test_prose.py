@@ -62,9 +62,9 @@ def test_docx_keeps_tables_in_place_and_accepts_tracked_changes(text_of, tmp_pat
 
 
 def test_html_keeps_figures_and_sets_note_marks_apart(text_of):
-    html = """<p>Curie<sup><a href=#n>1</a></sup> had 9 m<sup>2</sup> and 10<sup>6</sup> on the 1<sup>st</sup>.
+    html = """<p>Curie<sup><a href=#n>1</a></sup> had 9 m<sup>2</sup> and 10<sup>6</sup> on May 1<sup>st</sup>
         <figure><img><figcaption>Ann</figcaption><table><tr><td>Bob</table></figure><p hidden>No<p>Eve"""
-    assert text_of("a.html", html) == "Curie[1] had 9 m2 and 10^6 on the 1st.\n\nAnn\n\nBob\n\nEve"
+    assert text_of("a.html", html) == "Curie[1] had 9 m2 and 10^6 on May 1st\n\nAnn\n\nBob\n\nEve"
 
 
 @pytest.mark.parametrize("saved_as", ["iso-8859-2", "utf-8", "utf-16"])

@@ -71,7 +71,7 @@ def test_files_of_one_name_stay_two_documents(tmp_path, rows):
         (tmp_path / folder / "one.txt").write_text(text)
     run([tmp_path / "a", tmp_path / "b"], tmp_path / "out")
     found = [(row["doc_id"], row["text"]) for row in rows(tmp_path / "out")["mentions"]]
-    assert found == [("one.txt", "Nils"), ("one.txt#2", "Greta")]
+    assert found == [("a/one.txt", "Nils"), ("b/one.txt", "Greta")]
 
 
 def test_any_number_of_workers_writes_the_same_bytes(write_collection, tmp_path, contents):

@@ -19,9 +19,10 @@ from corefine.install.spacy_model import find_model
 from corefine.parse.borrowed import Lender
 from corefine.parse.lemmas import LemmaCache
 from corefine.parse.parsed import ParsedText
-from corefine.parse.pieces import Piece, mask, split_pieces, visible_characters
+from corefine.parse.pieces import Piece, mark_sentences, mask, split_pieces, visible_characters
 from corefine.parse.recogniser import NameRecogniser
 from corefine.parse.tok2vec import Floats, Tok2Vec
+from corefine.source import Source
 from corefine.workers.batches import batched_by_size
 
 BATCH_CHARS = 40_000
@@ -55,7 +56,7 @@ class Parser:
 
     def parse(
         self,
-        texts: Sequence[str],
+        texts: Sequence[str | Source],
         *,
         entities: bool = True,
         only_near: re.Pattern[str] | None = None,
@@ -63,7 +64,8 @@ class Parser:
     ) -> list[ParsedText]:
         """With `only_near`, passages in which that pattern does not occur are left out. `stock_docs` are the
         same texts as the stock pipeline has analysed them; what fits of that is not parsed again."""
-        masked = list(map(mask, texts))
+        sources = [Source(text) if isinstance(text, str) else text for text in texts]
+        masked = [mark_sentences(mask(source.text), source.sentences) for source in sources]
         pieces = [
             [piece for piece in split_pieces(text) if only_near is None or only_near.search(piece.text)]
             for text in masked
@@ -84,8 +86,8 @@ class Parser:
                 gc.collect()
                 self._load()
             return [
-                self._assemble(text, seen, group, islice(analyses, len(group)))
-                for text, seen, group in zip(texts, masked, pieces, strict=True)
+                self._assemble(source.text, seen, group, islice(analyses, len(group)))
+                for source, seen, group in zip(sources, masked, pieces, strict=True)
             ]
 
     def _analyse(

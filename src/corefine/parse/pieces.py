@@ -6,14 +6,16 @@ the nth visible character of the pieces is the nth visible character of the text
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from corefine.read.line_breaks import mark_paragraphs
 from corefine.read.sentence_marks import CLOSERS, NOTE_NUMBERS, STOPS
+from corefine.source import Span
 
 MIN_PIECE_CHARS = 300
 MAX_SENTENCE_CHARS = 3000
@@ -47,6 +49,7 @@ _BEFORE_NUMBER = re.compile(
 )
 _WRAPPED_AT_HYPHEN = re.compile(r"-(?<=\w-)\r?\n(?=\w)(?!(?:and|or|to)\b)")
 _BLANK = "\x1f"
+_SENTENCE_MARK = "\x1e"
 # spaCy's tokenizer splits at a dash only between letters.
 _GLUED_DASH = re.compile(r"(?:—|--)(?:(?<=[^\w\s-]—)|(?<=[^\w\s-]--)|(?=[^\w\s-]))")
 # Every *it* must be a token, also in "fix it;then" and "it-- ".
@@ -73,6 +76,13 @@ def mask(text: str) -> str:
     return text.replace("``", '"\u200b').replace("''", '"\u200b')
 
 
+def mark_sentences(masked: str, sentences: Sequence[Sequence[Span]]) -> str:
+    """Make a piece end at the space before each of the user's sentences, so that no mention crosses it."""
+    starts = [tokens[0][0] for tokens in sentences if tokens]
+    spaces = [start - 1 for start in starts if start and masked[start - 1] == " "]
+    return _SENTENCE_MARK.join(masked[a + 1 : b] for a, b in pairwise([-1, *spaces, len(masked)]))
+
+
 def _blank(match: re.Match[str]) -> str:
     return _BLANK * len(match[0])
 
@@ -90,10 +100,7 @@ def split_pieces(text: str) -> Iterator[Piece]:
     """A blank line ends a paragraph. The line breaks that `mask` has left are wraps, and count as spaces."""
     seen = 0
     for paragraph in _PARAGRAPH_BREAK.split(_plain_characters(text)):
-        words = paragraph.split()
-        if words and max(map(len, words)) > MAX_WORD_CHARS:
-            words = _LONG_WORD.sub(r"\g<0> ", paragraph).split()
-        for number, piece in enumerate(_cut(" ".join(words))):
+        for number, piece in enumerate(chain.from_iterable(map(_cut, paragraph.split(_SENTENCE_MARK)))):
             yield Piece(piece, seen, number == 0)
             seen += len(piece) - piece.count(" ")
 
@@ -117,7 +124,11 @@ def _plain_characters(text: str) -> str:
     return _GLUED_IT.sub(r" \g<0> ", _GLUED_DASH.sub(r" \g<0> ", text))
 
 
-def _cut(paragraph: str) -> Iterator[str]:
+def _cut(passage: str) -> Iterator[str]:
+    words = passage.split()
+    if words and max(map(len, words)) > MAX_WORD_CHARS:
+        words = _LONG_WORD.sub(r"\g<0> ", passage).split()
+    paragraph = " ".join(words)
     start = 0
     while start < len(paragraph):
         limit = start + MAX_SENTENCE_CHARS

@@ -58,13 +58,18 @@ def approximate_size(path: Path) -> int:
 
 
 def read_batches(
-    file_keys: Mapping[Path, bytes | None], options: ReadOptions, earlier: EarlierResults | None
+    file_keys: Mapping[Path, bytes | None],
+    names: Mapping[Path, str],
+    options: ReadOptions,
+    earlier: EarlierResults | None,
 ) -> Iterator[Batch]:
     """What `earlier` holds counts as if it had been read, so an update is cut just as a fresh run is."""
     digest = hashlib.sha256()
     n_records = n_chars = 0
     with closing(_UniqueIds()) as ids:
-        batches = batched_by_size(_read(file_keys, options, earlier), lambda read: read[1].chars, BATCH_CHARS)
+        batches = batched_by_size(
+            _read(file_keys, names, options, earlier), lambda read: read[1].chars, BATCH_CHARS
+        )
         for number, batch in enumerate(batches, 1):
             records: dict[int, Record] = {}
             for record, origin, _ in batch:
@@ -78,22 +83,25 @@ def read_batches(
 
 
 def _read(
-    file_keys: Mapping[Path, bytes | None], options: ReadOptions, earlier: EarlierResults | None
+    file_keys: Mapping[Path, bytes | None],
+    names: Mapping[Path, str],
+    options: ReadOptions,
+    earlier: EarlierResults | None,
 ) -> Iterator[tuple[Record, Origin, int]]:
     """Each record, with about how many bytes of the input end with it."""
     file_end = 0
     for path, key in file_keys.items():
         done, file_end = file_end, file_end + approximate_size(path)
         unchanged = earlier and earlier.whole_file(key)
-        for record, origin in unchanged or _read_file(path, key, options, earlier):
+        for record, origin in unchanged or _read_file(path, names[path], key, options, earlier):
             done = min(done + origin.chars, file_end)
             yield record, origin, done
 
 
 def _read_file(
-    path: Path, file_key: bytes | None, options: ReadOptions, earlier: EarlierResults | None
+    path: Path, name: str, file_key: bytes | None, options: ReadOptions, earlier: EarlierResults | None
 ) -> Iterator[tuple[Record, Origin]]:
-    for record in read_documents(path, options):
+    for record in read_documents(path, options, name):
         if isinstance(record, Unreadable):
             yield record, Origin(file_key, "", _CHARS_PER_RECORD, None)
         else:

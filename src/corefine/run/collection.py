@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from corefine.errors import CorefineError
-from corefine.read.inputs import STANDARD_INPUT, find_inputs
+from corefine.read.inputs import STANDARD_INPUT, find_inputs, name_inputs
 from corefine.run.earlier import EarlierResults
 from corefine.run.ledger import file_keys
 from corefine.run.output import CannotResume, Output, open_output
@@ -53,7 +53,8 @@ def run_collection(
             )
         output.refuse_own_input(paths)
         plan = make_plan(files, settings)
-        run = Run(file_keys(paths, plan["inputs"]), plan, settings, workers, scheduler, progress)
+        names = name_inputs(paths, files)
+        run = Run(file_keys(names, plan["inputs"]), names, plan, settings, workers, scheduler, progress)
         try:
             if output.holds_results:
                 return _replace(run, output, update)

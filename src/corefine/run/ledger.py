@@ -1,7 +1,7 @@
 """Where each record of a run came from: what lets an update tell that a file or a text is unchanged."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,12 +38,11 @@ def text_key(document: Document) -> bytes:
     return hashlib.sha256(known + document.text.encode(errors="surrogatepass")).digest()
 
 
-def file_keys(named: Sequence[Path], checksums: Mapping[str, str | None]) -> dict[Path, bytes | None]:
-    """The named folders count too, because ids are paths within them."""
-    folders = [path for path in named if path.is_dir()]
+def file_keys(names: Mapping[Path, str], checksums: Mapping[str, str | None]) -> dict[Path, bytes | None]:
+    """The names that ids are made from count too."""
     keys = {}
     for name, checksum in checksums.items():
         path = Path(name)
-        described = ascii([name, checksum, [str(top) for top in folders if path.is_relative_to(top)]])
+        described = ascii([name, checksum, names[path]])
         keys[path] = hashlib.sha256(described.encode()).digest() if checksum else None
     return keys

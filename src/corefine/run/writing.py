@@ -36,6 +36,7 @@ class NothingProcessed(CorefineError):
 @dataclass(frozen=True)
 class Run:
     file_keys: dict[Path, bytes | None]
+    names: dict[Path, str]
     plan: Plan
     settings: Settings
     workers: int | None
@@ -47,7 +48,7 @@ class Run:
     ) -> None:
         output.check(self.plan)
         options = ReadOptions(self.settings.text_column, self.settings.id_column)
-        batches = read_batches(self.file_keys, options, earlier)
+        batches = read_batches(self.file_keys, self.names, options, earlier)
         _skip(batches, output.start.position, output)
         workers, batches = _workers_worth_starting(
             batches, self.workers or usable_cores(), CHARS_PER_WORKER[self.settings.command]
