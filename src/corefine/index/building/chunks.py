@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import starmap
+from itertools import chain, starmap
 from pathlib import Path
 
 import numpy as np
@@ -84,7 +84,7 @@ def _pieces(document: Document) -> Iterator[Document]:
 
 
 def _clean(documents: list[Document], excluded: NDArray[np.uint64]) -> Iterator[_Batch]:
-    pieces = (piece for document in documents for piece in _pieces(document))
+    pieces = chain.from_iterable(map(_pieces, documents))
     for batch in batched_by_size(pieces, lambda document: len(document.text), _BATCH_CHARS):
         scanned = ScannedText([document.text for document in batch])
         found = splitter.find_sentences(scanned.tokens)

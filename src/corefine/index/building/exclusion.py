@@ -27,7 +27,7 @@ def excluded_hashes(files: Sequence[Path]) -> NDArray[np.uint64]:
                 f"--exclude {path} holds no sentences. Name CoNLL-U, JSONL, TSV or text files."
             )
         hashes += found
-    return np.unique(np.concatenate(hashes))
+    return np.concatenate(hashes)
 
 
 def _texts(path: Path) -> Iterator[str]:

@@ -26,6 +26,9 @@ _STABLE = 1 << 28
 
 _ENTRIES = np.zeros(sys.maxunicode + 1, np.uint32)
 """By code point. A character's entry is 0, and so unstable, until the character first occurs."""
+_FIRST_RARE, _PUNCTUATION = 0xAD, (0x2010, 0x2028)
+"""The characters below the first, and those in the range, are stable and make up nearly all of English."""
+_BLOCK = 256
 
 _SEED, _FACTOR = np.uint64(HASH_SEED), np.uint64(HASH_FACTOR)
 _CLITICS = np.array([token_hash(clitic) for clitic in CLITICS], np.uint64)
@@ -58,33 +61,31 @@ def _describe(code: int) -> int:
     return entry | _LOWER * character.islower() | _STABLE * (not unstable)
 
 
-# Describing a character later costs a second scan, so Latin letters and punctuation are done now.
-for _code in (*range(0x250), *range(0x2000, 0x2070)):
+for _code in (*range(_FIRST_RARE), *range(*_PUNCTUATION)):
     _ENTRIES[_code] = _describe(_code)
 
 
-def _describe_new(codes: NDArray[np.uint32]) -> NDArray[np.int64]:
-    """Give every character its entry. Returns the places of those beyond ASCII."""
-    places = np.flatnonzero(codes >= 128)
+def _unstable_places(codes: NDArray[np.uint32]) -> NDArray[np.int64]:
+    """Gives every character its entry on the way."""
+    places = _places_not_known_stable(codes, _ENTRIES)
+    if not len(places):
+        return places
     found = codes[places]
     for code in set(found[_ENTRIES[found] == 0].tolist()):
         _ENTRIES[code] = _describe(code)
-    return places
+    return places[_ENTRIES[found] & _STABLE == 0]
 
 
 class ScannedText:
     def __init__(self, texts: list[str]) -> None:
         """A blank line keeps the texts apart."""
-        *pieces, stable = _find_pieces(self._join(texts), _ENTRIES)
-        if not stable:
+        if len(unstable := _unstable_places(self._join(texts))):
             # Normalising is slower than scanning, so it is spent only on the texts that may need it.
-            places = _describe_new(self._codes)
-            unstable = places[_ENTRIES[self._codes[places]] & _STABLE == 0]
             suspects = set(self.text_ends.searchsorted(unstable, side="right").tolist())
-            self._join([normalize(text) if number in suspects else text for number, text in enumerate(texts)])
-            _describe_new(self._codes)
-            *pieces, _ = _find_pieces(self._codes, _ENTRIES)
-        self.tokens = Tokens(*_make_tokens(self._codes, _ENTRIES, *pieces))
+            normal = [normalize(text) if number in suspects else text for number, text in enumerate(texts)]
+            if normal != texts:
+                _unstable_places(self._join(normal))
+        self.tokens = Tokens(*_make_tokens(self._codes, _ENTRIES, *_find_pieces(self._codes, _ENTRIES)))
 
     def _join(self, texts: list[str]) -> NDArray[np.uint32]:
         self.text = "\n\n".join([*texts, _PADDING])
@@ -99,6 +100,24 @@ class ScannedText:
 
 
 @compiled
+def _places_not_known_stable(codes: NDArray[np.uint32], table: NDArray[np.uint32]) -> NDArray[np.int64]:
+    """A block is first tested without the table, which the processor does many characters at a time."""
+    places, count = np.empty(len(codes), np.int64), 0
+    for start in range(0, len(codes), _BLOCK):
+        block, n_rare = codes[start : start + _BLOCK], np.uint32(0)
+        for place in range(len(block)):
+            code = block[place]
+            is_rare = (code >= _FIRST_RARE) & ((code < _PUNCTUATION[0]) | (code >= _PUNCTUATION[1]))
+            n_rare = np.uint32(n_rare + is_rare)
+        if n_rare:
+            for place in range(len(block)):
+                if not table[block[place]] & _STABLE:
+                    places[count] = start + place
+                    count += 1
+    return places[:count]
+
+
+@compiled
 def _find_pieces(codes: NDArray[np.uint32], table: NDArray[np.uint32]) -> tuple:
     """The hash, but for its last factor, and the end of each run of letters and each other visible character.
 
@@ -107,16 +126,14 @@ def _find_pieces(codes: NDArray[np.uint32], table: NDArray[np.uint32]) -> tuple:
     """
     values, ends = np.empty(len(codes), np.uint64), np.empty(len(codes), np.uint32)
     count = value = previous = np.uint64(0)
-    stable = np.uint64(_STABLE)
     for place in range(len(codes)):
         entry = np.uint64(table[codes[place]])
-        stable &= entry
         ends[count], values[count] = place, value  # Overwritten until the count moves on.
         goes_on = np.uint64(np.int32(entry & previous) >> _LETTER_BIT)  # All bits or none.
         count += (previous >> np.uint64(_VISIBLE_BIT) & np.uint64(1)) + goes_on
         value = value * (_FACTOR & goes_on) ^ (entry & np.uint64(_CODE) ^ _SEED & ~goes_on)
         previous = entry
-    return values[:count], ends[:count], stable
+    return values[:count], ends[:count]
 
 
 @compiled

@@ -1,16 +1,18 @@
-"""Two ways to write a range of keys as one sorted file: with threads, and with the workers of a cluster."""
+"""Two ways to write ranges of keys as sorted files: with threads, and with the workers of a cluster."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 from pathlib import Path
+from threading import Event
+from typing import BinaryIO
 
 from corefine.index.building import key_ranges
 from corefine.index.building.key_ranges import KeyRange
 from corefine.index.table import checksums
 from corefine.storage.files import flush_to_disk, published
-from corefine.workers.batches import batched_by_size
 from corefine.workers.pool import Pool
 from corefine.workers.progress import SILENT, Progress
 
@@ -18,14 +20,41 @@ _RANGES_PER_WORKER = 4
 """So that a slow or lost worker holds back only a part of its share."""
 
 
-def write_here(keys: KeyRange, path: Path, pool: Pool, progress: Progress) -> None:
-    """The pool sorts, and this process writes."""
-    with path.open("wb") as file:
-        # Parts go out in waves, so that few results can pile up behind a slow one.
-        for wave in batched_by_size(keys.parts(), lambda _: 1, min(4 * pool.size, 16)):
-            for part, rows in zip(wave, pool.map(KeyRange.distinct_rows, wave), strict=True):
-                file.write(rows.ravel().data)
-                progress.advance(part.n_bytes)
+def write_here(tables: dict[Path, KeyRange], threads: Pool, progress: Progress) -> None:
+    """A file takes one write at a time, so the threads go from table to table."""
+    with ExitStack() as stack:
+        plans = [_plan_parts(keys, stack.enter_context(path.open("wb"))) for path, keys in tables.items()]
+        parts = (part for one_of_each in zip_longest(*plans) for part in one_of_each if part)
+        for n_bytes in threads.map_unordered(_Part.append, parts):
+            progress.advance(n_bytes)
+
+
+@dataclass(frozen=True)
+class _Part:
+    """Threads start their tasks in order, so the part that this one waits for is under way."""
+
+    keys: KeyRange
+    file: BinaryIO
+    turn: Event
+    done: Event
+
+    def append(self) -> int:
+        try:
+            rows = self.keys.distinct_rows()
+            self.turn.wait()
+            self.file.write(rows.ravel().data)
+        finally:
+            self.done.set()
+        return self.keys.n_bytes
+
+
+def _plan_parts(keys: KeyRange, file: BinaryIO) -> Iterator[_Part]:
+    turn = Event()
+    turn.set()
+    for part in keys.parts():
+        done = Event()
+        yield _Part(part, file, turn, done)
+        turn = done
 
 
 def write_on_workers(keys: KeyRange, path: Path, scratch: Path, pool: Pool, progress: Progress) -> None:
@@ -52,7 +81,7 @@ def write_on_workers(keys: KeyRange, path: Path, scratch: Path, pool: Pool, prog
 def _write_piece(task: tuple[KeyRange, Path]) -> int:
     keys, piece = task
     with published(piece, racing=True) as path:
-        write_here(keys, path, Pool(1), SILENT)
+        write_here({path: keys}, Pool(1), SILENT)
     return piece.stat().st_size
 
 

@@ -58,18 +58,22 @@ def unite(folders: list[Path], target: Path, pool: Pool, progress: Progress, *, 
     scratch = target / uuid.uuid4().hex
     scratch.mkdir()
     sources = [(folder, scratch / f"new-ids-{number}") for number, folder in enumerate(folders)]
-    tables = []
+    tables = {}
     for table in (VOCABULARY, SENTENCES, *WINDOW_TABLES):
         slices = (Slice(table, folder, new_ids, 0, table.length(folder)) for folder, new_ids in sources)
-        tables.append(KeyRange(table, list(filter(len, slices))))
-    progress.start("Sorting", sum(keys.n_bytes for keys in tables), "bytes")
-    for keys in tables:
+        tables[table.path(target)] = KeyRange(table, list(filter(len, slices)))
+    progress.start("Sorting", sum(keys.n_bytes for keys in tables.values()), "bytes")
+
+    def write(chosen: dict[Path, KeyRange]) -> None:
         if remote:
-            write_on_workers(keys, keys.table.path(target), scratch, pool, progress)
+            for path, keys in chosen.items():
+                write_on_workers(keys, path, scratch, pool, progress)
         else:
-            write_here(keys, keys.table.path(target), pool, progress)
-        if keys.table is VOCABULARY:
-            list(pool.map_unordered(partial(_write_new_ids, target), sources))
+            write_here(chosen, pool, progress)
+
+    write({VOCABULARY.path(target): tables.pop(VOCABULARY.path(target))})
+    list(pool.map_unordered(partial(_write_new_ids, target), sources))
+    write(tables)
     remove(scratch)
 
 
