@@ -1,6 +1,6 @@
 """Time the n-gram table beside tantivy and Pyserini's indexer, in one run.
 
-    python tools/bench/bench_index.py CORPUS.jsonl.zst [--only build queries workers memory] [--rounds N]
+    python tools/bench/bench_index.py CORPUS.jsonl.zst [--only STEP...] [--rounds N] [--collection FOLDER]
 
 Every build is a process of its own, timed from start to exit, and its best round counts. The peers index
 every phrase; the table indexes only those at an anchor. Run it on a quiet machine.
@@ -19,6 +19,7 @@ from itertools import islice
 from pathlib import Path
 
 import index_peers as peers
+from index_cluster import measure_cluster
 from process_cost import COREFINE, Cost, measure
 
 import corefine
@@ -30,7 +31,7 @@ from corefine.read.items import Document
 from corefine.read.reader import read_documents
 from corefine.workers.batches import batched_by_size
 
-STEPS = ("build", "queries", "workers", "memory")
+STEPS = ("build", "queries", "articles", "cluster", "memory")
 QUERY_DOCUMENTS = 600
 PEER_QUERIES = 500
 COPIES = 10
@@ -65,11 +66,9 @@ def size_of(folder: Path) -> float:
 def compare_builds(corpus: Path, scratch: Path, rounds: int) -> None:
     sentences = scratch / "sentences" / "sentences.jsonl"
     write_sentences(corpus, sentences)
-    tantivy = [sys.executable, peers.__file__]
     commands: dict[str, Sequence[object]] = {
         "corefine": [COREFINE, "index", "build", corpus, "--workers", 1, "-o"],
-        "tantivy, sentences": [*tantivy, "sentences", sentences],
-        "tantivy, articles": [*tantivy, "articles", corpus],
+        "tantivy, sentences": [sys.executable, peers.__file__, "sentences", sentences],
         "Pyserini, sentences": peers.pyserini_command(sentences.parent),
     }
     best = dict.fromkeys(commands, float("inf"))
@@ -113,10 +112,20 @@ def compare_queries(corpus: Path, scratch: Path) -> None:
         print(f"| {name} | {seconds * 1e6:,.1f} | {seconds / times['corefine']:,.0f} |")
 
 
-def compare_workers(inputs: Path, name: str, scratch: Path, rounds: int) -> None:
-    walls = [[build(inputs, scratch / "workers", "--workers", n).wall for n in (1, 2)] for _ in range(rounds)]
-    one, two = map(min, zip(*walls, strict=True))
-    print(f"\nWall time, {name}: one worker {one:.1f} s, two {two:.1f} s, {one / two:.2f} times as fast.")
+def compare_on_articles(inputs: Path, scratch: Path, rounds: int) -> None:
+    """Both engines read the same files with the same reader."""
+    ones, twos, tantivies = [], [], []
+    for _ in range(rounds):
+        ones.append(build(inputs, scratch / "articles", "--workers", 1))
+        twos.append(build(inputs, scratch / "articles", "--workers", 2))
+        shutil.rmtree(scratch / "articles")
+        tantivies.append(measure(sys.executable, peers.__file__, "articles", inputs, scratch / "articles"))
+    cpu, their_cpu = (min(cost.cpu for cost in costs) for costs in (ones, tantivies))
+    one, two, theirs = (min(cost.wall for cost in costs) for costs in (ones, twos, tantivies))
+    print(f"\n| {inputs.name} | corefine, one worker | Other | Ratio |\n|{' --- |' * 4}")
+    print(f"| tantivy, CPU s | {cpu:.2f} | {their_cpu:.2f} | {their_cpu / cpu:.2f} times as slow |")
+    print(f"| tantivy, wall s | {one:.2f} | {theirs:.2f} | {theirs / one:.2f} times as slow |")
+    print(f"| Two workers, wall s | {one:.2f} | {two:.2f} | {one / two:.2f} times as fast |", flush=True)
 
 
 def write_altered_copies(corpus: Path, folder: Path) -> None:
@@ -141,6 +150,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--only", nargs="+", choices=STEPS, default=STEPS, help="queries includes build")
     parser.add_argument("--rounds", type=int, default=3, help="of each build of the corpus")
+    parser.add_argument("--collection", type=Path, help="a larger input, for the step `articles` too")
     arguments = parser.parse_args()
     corpus, steps = arguments.corpus, set(arguments.only)
     with tempfile.TemporaryDirectory(prefix="corefine-bench-") as name:
@@ -152,12 +162,13 @@ def main() -> None:
             compare_builds(corpus, scratch, arguments.rounds)
         if "queries" in steps:
             compare_queries(corpus, scratch)
-        if steps & {"workers", "memory"}:
-            write_altered_copies(corpus, scratch / "copies")
-        if "workers" in steps:
-            compare_workers(corpus, corpus.name, scratch, arguments.rounds)
-            compare_workers(scratch / "copies", f"{COPIES} altered copies", scratch, rounds=1)
+        if "articles" in steps:
+            for inputs in filter(None, (corpus, arguments.collection)):
+                compare_on_articles(inputs, scratch, arguments.rounds)
+        if "cluster" in steps:
+            measure_cluster(texts_of(corpus), scratch)
         if "memory" in steps:
+            write_altered_copies(corpus, scratch / "copies")
             check_memory(scratch / "copies", scratch)
 
 

@@ -26,9 +26,12 @@ def build_tantivy(unit: str, source: Path, output: Path) -> None:
     if unit == "sentences":
         texts = (orjson.loads(line)["contents"] for line in source.open("rb"))
     else:
+        from corefine.read.inputs import find_inputs
+        from corefine.read.items import Document
         from corefine.read.reader import read_documents
 
-        texts = (document.text for document in read_documents(source))
+        records = (record for path in find_inputs([source]) for record in read_documents(path))
+        texts = (record.text for record in records if isinstance(record, Document))
     for text in texts:
         writer.add_document(tantivy.Document(text=text))
     writer.commit()

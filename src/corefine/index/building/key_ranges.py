@@ -1,17 +1,19 @@
 """A range of keys in one table of several runs. It can be split, and sorted without the rest."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from corefine.index.building.sorting import renumber, sort_order, sorted_set
 from corefine.index.table.layout import Table
+from corefine.workers.batches import batched_by_size
 from corefine.workers.pool import Pool
 
 PART_BYTES = 8 << 20
@@ -21,6 +23,7 @@ MAX_PARTS = 256
 _SAMPLES_PER_PART = 4
 """From each run. A part then exceeds its planned size by at most a quarter."""
 _HERE = Pool(1)
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -86,10 +89,10 @@ class KeyRange:
             return [self]
         part_rows = max(1, n_bytes // self.table.row_bytes)
         stride = max(1, part_rows // (_SAMPLES_PER_PART * len(self.slices)))
-        samples = np.concatenate(list(pool.map(partial(Slice.sample, stride=stride), self.slices)))
+        samples = np.concatenate(self._for_each(partial(Slice.sample, stride=stride), pool))
         step = part_rows // stride
         splitters = samples[sort_order(samples)[0][step::step]]
-        bounds = pool.map(partial(Slice.bounds, splitters=splitters), self.slices)
+        bounds = self._for_each(partial(Slice.bounds, splitters=splitters), pool)
         return [self._within(spans) for spans in zip(*map(pairwise, bounds), strict=True)]
 
     def parts(self) -> Iterator["KeyRange"]:
@@ -108,6 +111,15 @@ class KeyRange:
             filled += len(piece)
         return sorted_set(rows)
 
+    def _for_each(self, function: Callable[[Slice], Result], pool: Pool) -> list[Result]:
+        """One task for each worker, since Dask spends longer on a task than a small slice takes."""
+        shares = batched_by_size(self.slices, lambda _: pool.size, len(self.slices))
+        return [result for share in pool.map(partial(_apply, function), shares) for result in share]
+
     def _within(self, spans: tuple[tuple[int, int], ...]) -> "KeyRange":
         pairs = zip(self.slices, spans, strict=True)
         return KeyRange(self.table, [replace(old, start=a, stop=b) for old, (a, b) in pairs if a < b])
+
+
+def _apply(function: Callable[[Slice], Result], slices: list[Slice]) -> list[Result]:
+    return list(map(function, slices))
