@@ -13,7 +13,7 @@ from corefine.errors import CorefineError
 from corefine.install.kenlm_tools import check_kenlm
 from corefine.install.spacy_model import find_model
 
-_LIBRARIES = ("spacy", "lightgbm", "numba", "pyarrow", "resiliparse")
+_LIBRARIES = ("spacy", "lightgbm", "numba", "onnxruntime", "tokenizers", "pyarrow", "resiliparse")
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ def examine(index: Path | None = None, model: Path | None = None) -> list[Findin
         _check("lexicon", _describe_lexicon),
         _check("model of it", partial(_describe_it_model, model)),
         _check("coreference model", partial(_describe_coref_model, model)),
+        _check("encoder", partial(_describe_encoder, model)),
         _check("code cache", _describe_code_cache, required=False),
         _check("PDF", _extra("documents", "pypdfium2", "spellchecker"), required=False),
         _check("Dask", _extra("cluster", "distributed"), required=False),
@@ -95,6 +96,15 @@ def _describe_coref_model(folder: Path | None) -> str:
     from corefine.link.model import load_coref_model
 
     return f"checksum {load_coref_model(folder).checksum[:12]}"
+
+
+def _describe_encoder(folder: Path | None) -> str:
+    from corefine.encode.folder import ENCODER_FORMAT
+    from corefine.storage.shipped import model_part
+
+    part = model_part(folder, "encoder")
+    ENCODER_FORMAT.open(part, checksums=True)
+    return f"checksum {ENCODER_FORMAT.checksum(part)[:12]}"
 
 
 def _describe_code_cache() -> Path:

@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 from udapi.core.document import Document
 
 from corefine.cli.main import app
+from corefine.errors import CorefineError
 from corefine.evaluate.datasets import read_gold
 
 TEXT = "Odette bought a boat. It is clear that she loves it. Odette sails every week."
@@ -92,6 +93,16 @@ def test_the_check_for_english_can_be_turned_off(tmp_path):
 def test_explain_on_a_terminal_that_knows_only_ascii():
     command = [Path(sys.executable).with_name("corefine"), "explain", "Zoë lost her hat."]
     assert b"Zo\\xeb" in subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+
+
+def test_the_choices_of_model_and_rewriting_reach_the_engine_and_the_record(tmp_path):
+    choices = ["--fast", "--min-confidence", "1", "--replace", "quotations", "--replace", "descriptions"]
+    corefine("resolve", "-", "-o", tmp_path, *choices, stdin=TEXT)
+    run = json.loads((tmp_path / "run.json").read_text())
+    wanted = {"fast": True, "min_confidence": 1, "replace": ["descriptions", "quotations"]}
+    assert wanted.items() <= run["settings"].items() and "encoder" not in run["checksums"]
+    with pytest.raises(CorefineError, match="no 'verbs' to replace"):
+        corefine("explain", TEXT, "--fast", "--replace", "verbs")
 
 
 def test_explain():

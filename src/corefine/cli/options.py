@@ -9,6 +9,7 @@ import typer
 Workers = Annotated[int | None, typer.Option(min=1, help="Worker processes.", show_default="all cores")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace what corefine wrote there before.")]
+Fast = Annotated[bool, typer.Option("--fast", help="Do without the encoder: faster, and less accurate.")]
 IndexFolder = Annotated[
     Path | None, typer.Option("--index", metavar="DIR", help="Index.", show_default="the starter index")
 ]

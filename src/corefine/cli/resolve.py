@@ -10,6 +10,7 @@ import typer
 from corefine.cli.console import counted, progress_bars, say
 from corefine.cli.options import (
     CorefMethod,
+    Fast,
     Force,
     GenderTable,
     IndexFolder,
@@ -18,6 +19,7 @@ from corefine.cli.options import (
     Scheduler,
     Workers,
 )
+from corefine.rewrite.policy import MIN_CONFIDENCE, REPLACEABLE
 
 if TYPE_CHECKING:
     from corefine.run.collection import Outcome
@@ -35,6 +37,14 @@ TextColumn = Annotated[
 IdColumn = Annotated[str, typer.Option(metavar="NAME", help="Where they have their id.")]
 Jsonl = Annotated[bool, typer.Option("--jsonl", help="Also write OUT/results.jsonl.")]
 AnyLanguage = Annotated[bool, typer.Option("--any-language", help="Do not check that texts are English.")]
+MinConfidence = Annotated[
+    float,
+    typer.Option(metavar="P", min=0, max=1, help="The least confidence at which a pronoun is replaced."),
+]
+Replace = Annotated[
+    list[str] | None,
+    typer.Option(metavar="WHAT", help=f"Also replace these: {', '.join(REPLACEABLE)}. May be repeated."),
+]
 Method = Annotated[
     CorefMethod, typer.Option(help="The trained model, the paper's method or one decision tree.")
 ]
@@ -47,6 +57,9 @@ def resolve(
     index: IndexFolder = None,
     model: ModelFolder = None,
     method: Method = CorefMethod.model,
+    fast: Fast = False,
+    min_confidence: MinConfidence = MIN_CONFIDENCE,
+    replace: Replace = None,
     gender_table: GenderTable = None,
     names: Names = None,
     text_column: TextColumn = "text",
@@ -76,9 +89,12 @@ def resolve(
         model,
         gender_table=gender_table,
         names=names,
+        min_confidence=min_confidence,
+        replace=tuple(replace or ()),
         text_column=text_column,
         id_column=id_column,
         any_language=any_language,
+        fast=fast,
         exports=("jsonl",) * jsonl + ("jsonlines",) * jsonlines + ("corefud",) * corefud,
     )
     _run(inputs, output, settings, workers, scheduler, force, update)
@@ -94,6 +110,7 @@ def it(
         Literal["model", "rule", "paice-husk"],
         typer.Option(help="The trained model, the paper's rule or its baseline."),
     ] = "model",
+    fast: Fast = False,
     backend: Annotated[Literal["ngram", "lucene"], typer.Option(help="What counts the queries.")] = "ngram",
     paper_constants: Annotated[
         bool, typer.Option("--paper-constants", help="Do not scale the rule's constants to the index.")
@@ -119,6 +136,7 @@ def it(
         text_column=text_column,
         id_column=id_column,
         any_language=any_language,
+        fast=fast,
         exports=("jsonl",) * jsonl,
     )
     _run(inputs, output, settings, workers, scheduler, force)
@@ -130,6 +148,9 @@ def explain(
     index: IndexFolder = None,
     model: ModelFolder = None,
     method: Method = CorefMethod.model,
+    fast: Fast = False,
+    min_confidence: MinConfidence = MIN_CONFIDENCE,
+    replace: Replace = None,
     gender_table: GenderTable = None,
     names: Names = None,
     any_language: AnyLanguage = False,
@@ -148,7 +169,17 @@ def explain(
     if not any_language and not is_english(text):
         raise CorefineError(f"{text[:40]!r} is {NOT_ENGLISH}.")
     use_one_thread()
-    settings = Settings("resolve", method.value, index, model, gender_table=gender_table, names=names)
+    settings = Settings(
+        "resolve",
+        method.value,
+        index,
+        model,
+        gender_table=gender_table,
+        names=names,
+        fast=fast,
+        min_confidence=min_confidence,
+        replace=tuple(replace or ()),
+    )
     show_explanation(next(settings.load_engine().stream([text])))
 
 

@@ -13,7 +13,7 @@ from corefine.tables.folder import RESULTS_FORMAT
 
 Plan = dict[str, Any]
 
-_PACKAGES = ("corefine", "spacy", "thinc", "numpy", "lightgbm", "pyarrow")
+_PACKAGES = ("corefine", "spacy", "thinc", "numpy", "lightgbm", "onnxruntime", "pyarrow")
 
 
 def make_plan(files: Sequence[Path], settings: Settings) -> Plan:

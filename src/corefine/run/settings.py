@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol
 
+from corefine.rewrite.policy import MIN_CONFIDENCE
 from corefine.source import Source
 from corefine.workers.garbage import collector_paused
 
@@ -37,17 +38,31 @@ class Settings:
     exports: tuple[str, ...] = ()
     """Keys of EXPORTS."""
     any_language: bool = False
+    fast: bool = False
+    min_confidence: float = MIN_CONFIDENCE
+    replace: tuple[str, ...] = ()
 
     @collector_paused()
     def load_engine(self) -> Engine:
         from corefine import pipeline
 
-        shared: dict[str, Any] = {"index": self.index, "model": self.model, "method": self.method}
+        shared: dict[str, Any] = {
+            "index": self.index,
+            "model": self.model,
+            "method": self.method,
+            "fast": self.fast,
+        }
         if self.command == "it":
             return pipeline.load_it_finder(
                 **shared, backend=self.backend, paper_constants=self.paper_constants
             )
-        return pipeline.load(**shared, gender_table=self.gender_table, names=self.names)
+        return pipeline.load(
+            **shared,
+            gender_table=self.gender_table,
+            names=self.names,
+            min_confidence=self.min_confidence,
+            replace=self.replace,
+        )
 
     def with_absolute_paths(self) -> "Settings":
         """A Dask worker has a working folder of its own."""
@@ -55,4 +70,4 @@ class Settings:
 
     def as_json(self) -> dict[str, Any]:
         paths = {name: str(path) for name in _PATHS if (path := getattr(self, name))}
-        return asdict(self) | paths | {"exports": list(self.exports)}
+        return asdict(self) | paths | {"exports": list(self.exports), "replace": sorted(set(self.replace))}
