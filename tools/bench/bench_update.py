@@ -1,6 +1,6 @@
 """What `resolve --update` costs after a scattered change to 1% of the documents, beside a fresh run.
 
-Usage: python tools/bench/bench_update.py CORPUS [--documents N] [--chars N] [--files] [--keep DIR] [OPTION...]
+Usage: python tools/bench/bench_update.py CORPUS [--documents N] [--chars N] [--files] [--keep DIR]
 
 Other options go to `corefine resolve`.
 """
@@ -56,7 +56,8 @@ def main() -> None:
         updated, wanted = open_results(top / "updated"), open_results(top / "fresh")
         differing = [name for name in SCHEMAS if not updated.read(name).equals(wanted.read(name))]
     print(
-        f"{len(touched)} of {len(now):,} documents: update {update.cpu:.1f} CPU s and {update.peak_mb:.0f} MB, "
+        f"{len(touched)} of {len(now):,} documents: "
+        f"update {update.cpu:.1f} CPU s and {update.peak_mb:.0f} MB, "
         f"fresh run {fresh.cpu:.1f} CPU s and {fresh.peak_mb:.0f} MB: {update.cpu / fresh.cpu:.1%}. "
         f"Tables that differ: {', '.join(differing) or 'none'}."
     )
