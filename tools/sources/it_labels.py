@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from corefine.evaluate.gold_conllu import NON_COMMERCIAL_GUM_GENRES, Word, gum_genre, read_sentences
+from corefine.evaluate.gold_conllu import NON_COMMERCIAL_GUM_GENRES, gum_genre, read_sentences
 from corefine.evaluate.it_gold import ud_label
+from corefine.read.conllu import Word
 from corefine.source.tokens import detokenize
 from sources.github import GitHub
 
