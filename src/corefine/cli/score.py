@@ -40,7 +40,7 @@ def coref(
         list[Path],
         typer.Argument(
             metavar="GOLD",
-            help="CoNLL-2012, CorefUD, GAP, Winogender, marked cases or the LitBank archive.",
+            help="CoNLL-2012, CorefUD, jsonlines, GAP, Winogender, marked cases or the LitBank archive.",
         ),
     ],
     method: Annotated[
@@ -55,7 +55,7 @@ def coref(
     split: Annotated[str, typer.Option(help="LitBank's split: train, dev or test.")] = "test",
     fold: Annotated[int, typer.Option(min=0, max=9, help="LitBank's fold.")] = 0,
     response: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Score another system's CoNLL-2012 or CorefUD file.")
+        Path | None, typer.Option(metavar="FILE", help="Score another system's CoNLL, CorefUD or jsonlines.")
     ] = None,
     write: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write key and responses for the official scorers.")

@@ -22,7 +22,9 @@ def train(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Folder for the model.")],
     gold: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="GOLD...", help="CoNLL-2012 or CorefUD files in which every chain is marked."),
+        typer.Argument(
+            metavar="GOLD...", help="CoNLL-2012, CorefUD or jsonlines files in which every chain is marked."
+        ),
     ] = None,
     people: Annotated[
         list[Path] | None, _files("Like GOLD, but teaches only the links between people.")

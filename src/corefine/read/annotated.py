@@ -30,6 +30,8 @@ def read_annotated(file: OpenFile) -> Iterator[Document | Unreadable]:
         return _conll_documents(file, chain(opening, lines))
     if is_conllu(opening):
         return _conllu_documents(file, chain(opening, lines))
+    if not any(map(str.strip, opening)):
+        return iter(())
     raise ReadError(
         "unsupported format: neither CoNLL-2012, which opens with `#begin document`, "
         "nor CoNLL-U, which has 10 columns between tabs; convert it to one of them"

@@ -89,6 +89,9 @@ def _rows(
     taken: list[str] = []
 
     def take() -> str:
+        if taken and again:
+            # These lines were found to be a row each, and scanning them again would take quadratic time.
+            return ""
         taken.append(again.popleft() if again else next(lines, ""))
         return taken[-1] or taken.pop()
 

@@ -1,7 +1,7 @@
 """HTML and XHTML as plain text, with a blank line between blocks."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from html import escape
 from typing import Any
 
@@ -30,7 +30,7 @@ _NOT_TEXT = frozenset(
         "rt", "script", "select", "style", "template", "title", "video",
     }
 )  # fmt: skip
-_PAGE_FURNITURE = "body > footer, [role=navigation], [role=banner], [role=contentinfo]"
+_FURNITURE_ROLES = ("navigation", "banner", "contentinfo")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _WHITE_SPACE = re.compile(r"[ \t\r\n\f]+")
 _SPACED_LINE_END = re.compile(r" *\n *")
@@ -61,9 +61,7 @@ def read_html(file: OpenFile) -> Document:
     html = clean_text(decode_html(read_whole(file.stream)))
     is_xhtml = ".xhtml" in file.path.name.lower() or _IS_XHTML.match(html)
     tree: Any = HTMLTree.parse(xhtml_as_html(html) if is_xhtml else html)
-    for element in tree.document.query_selector_all(_PAGE_FURNITURE):
-        element.setattr("hidden", "hidden")
-    return file.document(visible_text(tree), page_fields(tree))
+    return file.document(visible_text(tree, is_web_page=True), page_fields(tree))
 
 
 def declared_encoding(data: bytes) -> str | None:
@@ -95,7 +93,7 @@ def xhtml_as_html(xhtml: str) -> str:
 
 def page_fields(tree: Any) -> dict[str, str]:
     contents: dict[str, list[str]] = {}
-    for meta in tree.document.query_selector_all("meta[content]"):
+    for meta in _meta_tags(tree):
         name = meta.getattr("name") or meta.getattr("property") or ""
         contents.setdefault(name.lower(), []).append(meta.getattr("content") or "")
     fields = {
@@ -105,6 +103,16 @@ def page_fields(tree: Any) -> dict[str, str]:
     if canonical := tree.document.query_selector("link[rel=canonical][href]"):
         fields["url"] = canonical.getattr("href") or ""
     return fields | {"title": tree.title or fields["title"]}
+
+
+def _meta_tags(tree: Any) -> Iterator[Any]:
+    """A stray tag ends the head early. The parser's own lists of nodes take more than linear time."""
+    for part in (tree.head, tree.body):
+        node = None if part is None else part.first_child
+        while node is not None:
+            if node.type == NodeType.ELEMENT and node.tag == "meta":
+                yield node
+            node = node.next
 
 
 def main_content(html: str) -> tuple[str, dict[str, str]]:
@@ -119,7 +127,7 @@ def main_content(html: str) -> tuple[str, dict[str, str]]:
     return join_blocks(text.split("\n")), page_fields(tree)
 
 
-def visible_text(tree: Any) -> str:
+def visible_text(tree: Any, is_web_page: bool = False) -> str:
     """All that a browser shows but the navigation. Resiliparse's extractor drops figures, lists and notes."""
     parts: list[str] = []
     # Each step is a node with how to write its text, or the string that closes an element.
@@ -140,6 +148,8 @@ def visible_text(tree: Any) -> str:
             meaning = f"{attributes.get('epub:type')} {attributes.get('role')} {attributes.get('class')}"
             if tag in _NOT_TEXT or _is_hidden(attributes) or _is_page_number(meaning, node):
                 continue
+            if is_web_page and _is_furniture(node, attributes):
+                continue
             if (tag == "sup" or (tag == "a" and "noteref" in meaning)) and (mark := _short_text(node)):
                 parts.append(raised("".join(parts[-3:]), mark))
                 continue
@@ -155,6 +165,12 @@ def visible_text(tree: Any) -> str:
 def _is_hidden(attributes: dict[str, str]) -> bool:
     hidden = attributes.get("hidden", "until-found") != "until-found"
     return hidden or _HIDING_STYLE.search(attributes.get("style", "")) is not None
+
+
+def _is_furniture(element: Any, attributes: dict[str, str]) -> bool:
+    return attributes.get("role") in _FURNITURE_ROLES or (
+        element.tag == "footer" and element.parent.tag == "body"
+    )
 
 
 def _is_page_number(meaning: str, element: Any) -> bool:
