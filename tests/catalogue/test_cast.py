@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from annotated import annotated, write_marked, write_results
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
@@ -84,12 +84,13 @@ def test_stored_results_have_a_cast(version):
 NAMES = [
     "Sir Walter Elliot", "Sir Walter", "William Walter Elliot", "Mr Elliot", "Mrs. Elliot’s", "Elliot",
     "Walter", "Lady Russell", "the Admiral", "Captain", "Mr", "X", "Dr. J. R. Núñez Jr.", "President Elliot",
-    "Elliot & Co",
+    "Elliot & Co", "a Mr Elliot", "Dear Miss Elliot",
 ]  # fmt: skip
 TEXTS = st.lists(st.tuples(st.sampled_from(NAMES), st.sampled_from("123")), min_size=1, max_size=6)
 
 
 @settings(derandomize=True, deadline=None, max_examples=25)
+@example([[("a Mr Elliot", "1"), ("Elliot", "2"), ("William Walter Elliot", "2")]])
 @given(st.lists(TEXTS, min_size=1, max_size=3))
 def test_every_name_is_found_however_the_chains_fall(tmp_path_factory, texts):
     marked = [" and ".join(f"[{name}|p{chain}]" for name, chain in text) for text in texts]

@@ -7,7 +7,6 @@ from typing import Any
 from corefine.catalogue.cast import cast_members
 from corefine.catalogue.key_phrases import Phrases, core_phrase, phrase_key
 from corefine.catalogue.spellings import (
-    Name,
     identifies,
     implied_forms,
     is_acronym,
@@ -15,6 +14,7 @@ from corefine.catalogue.spellings import (
     is_short_for,
     literal_key,
     read_name,
+    search_key,
 )
 from corefine.catalogue.store import join_keys
 
@@ -70,14 +70,14 @@ def _add_named_chain(found: Names, entity: dict[str, Any], chain: list[dict[str,
     titled = next((name for name in names if name.is_surname and name.key == full.key), None)
     genders = [mention["gender"] for mention in chain if mention["gender"] in ("masculine", "feminine")]
     gender = max(sorted(set(genders)), key=genders.count, default=None)
-    scope, spelling = (_search_key(titled), titled.spelling) if titled else ("", full.spelling)
+    scope, spelling = (search_key(titled), titled.spelling) if titled else ("", full.spelling)
     found["entities"].append((full.key, semantic_class, scope, spelling, entity_id, len(chain), gender))
 
     # A name unlike the full one may come from a wrong link, and must not spread to other documents.
     aliases = [
         name for name in names if name.key == full.key or is_short_for(name.key, full.key, semantic_class)
     ]
-    found["aliases"] += [(entity_id, _search_key(name), name.spelling) for name in dict.fromkeys(aliases)]
+    found["aliases"] += [(entity_id, search_key(name), name.spelling) for name in dict.fromkeys(aliases)]
     forms = {alias.key for alias in aliases}
     if is_person:
         forms |= implied_forms(full.key, [mention["text"] for mention in chain if mention["kind"] == "name"])
@@ -86,11 +86,6 @@ def _add_named_chain(found: Names, entity: dict[str, Any], chain: list[dict[str,
         for short in sorted(forms)
         if identifies(short, full.key, semantic_class)
     ]
-
-
-def _search_key(name: Name) -> str:
-    """Only the title tells Mr Musgrove from Mrs Musgrove."""
-    return literal_key(name.spelling) if name.is_surname else name.key
 
 
 def _add_other_names(found: Names, cast: list[dict[str, Any]], chains: Mapping[int, list]) -> None:
@@ -102,7 +97,7 @@ def _add_other_names(found: Names, cast: list[dict[str, Any]], chains: Mapping[i
             literal_key(text)
             for text in [entity["name"], *entity["aliases"]]
             if borne.isdisjoint(
-                (entity_id, k) for k in (literal_key(text), _search_key(read_name(text, True)))
+                (entity_id, k) for k in (literal_key(text), search_key(read_name(text, True)))
             )
         ]
         if keys:

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from corefine.catalogue import store
 from corefine.catalogue.key_phrases import phrase_key
-from corefine.catalogue.spellings import literal_key, read_name
+from corefine.catalogue.spellings import literal_key, read_name, search_key
 
 _DESCRIPTION = ("name", "semantic_class")
 
@@ -26,10 +26,8 @@ def look_up(catalogue: store.Catalogue, query: str) -> list[dict[str, Any]]:
     """Entries that bear the name come first. Longer names that hold its words follow, for a query of one word
     or one that nothing bears: "Curie" finds Pierre, and "Marie Curie" does not."""
     literal, person = literal_key(query), read_name(query, True)
-    names = (
-        {person.key: _Fit.SAME_SURNAME if person.is_surname else _Fit.BEARS_THE_NAME} if person.key else {}
-    )
-    names[literal] = _Fit.BEARS_THE_NAME
+    fits = {person.key: _Fit.SAME_SURNAME} | dict.fromkeys([search_key(person), literal], _Fit.BEARS_THE_NAME)
+    names = {key: fit for key, fit in fits.items() if key}
     sections = {
         "entity": (store.ENTITIES, names),
         "phrase": (store.PHRASES, {phrase_key(literal): _Fit.BEARS_THE_NAME}),

@@ -60,6 +60,11 @@ def literal_key(text: str) -> str:
     return read_name(text, False).key or " ".join(fold(text))
 
 
+def search_key(name: Name) -> str:
+    """Only the title tells Mr Musgrove from Mrs Musgrove."""
+    return literal_key(name.spelling) if name.is_surname else name.key
+
+
 def _person(words: list[str]) -> Name:
     plain = ["".join(fold(word)) for word in words]
     last = len(plain) - 1 - (len(plain) > 2 and plain[-1] in GENERATIONS)
