@@ -26,8 +26,8 @@ def look_up(catalogue: store.Catalogue, query: str) -> list[dict[str, Any]]:
     """Entries that bear the name come first. Longer names that hold its words follow, for a query of one word
     or one that nothing bears: "Curie" finds Pierre, and "Marie Curie" does not."""
     literal, person = literal_key(query), read_name(query, True)
-    fits = {person.key: _Fit.SAME_SURNAME} | dict.fromkeys([search_key(person), literal], _Fit.BEARS_THE_NAME)
-    names = {key: fit for key, fit in fits.items() if key}
+    names = {person.key: _Fit.SAME_SURNAME, search_key(person): _Fit.BEARS_THE_NAME} if person.key else {}
+    names[literal] = _Fit.BEARS_THE_NAME
     sections = {
         "entity": (store.ENTITIES, names),
         "phrase": (store.PHRASES, {phrase_key(literal): _Fit.BEARS_THE_NAME}),

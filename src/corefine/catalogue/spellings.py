@@ -74,7 +74,7 @@ def _person(words: list[str]) -> Name:
         if word in COURTESIES or word in _OFFICES or (word in _RANKS and place == 0 and last > 1)
     )
     start = max(titles, default=0)
-    alone = start > 0 and start == len(words) - 1
+    alone = start > 0 and start == len(words) - 1 and bool(plain[start])
     if alone and plain[start - 1] in _OFFICES:
         start, alone = start - 1, False
     parts = fold(" ".join(words[start:]))

@@ -15,7 +15,7 @@ import orjson
 
 from corefine.catalogue import store
 from corefine.catalogue.cast import cast_members
-from corefine.parse.line_breaks import mark_paragraphs
+from corefine.read.line_breaks import mark_paragraphs
 from corefine.report.word_index import WordIndex
 from corefine.tables.by_document import DocumentRows, read_document_rows
 from corefine.tables.folder import Results
