@@ -29,7 +29,7 @@ from corefine.read.limits import MAX_DOCUMENT_CHARS
 from corefine.results import METHODS, ItDecision, Resolution
 from corefine.rewrite.policy import MIN_CONFIDENCE, Policy
 from corefine.source import Source, Span
-from corefine.storage.shipped import model_part
+from corefine.storage.shipped import model_part, refusal_of_fast
 from corefine.workers.batches import batched_by_size
 from corefine.workers.garbage import collector_paused
 from corefine.workers.reloading import Reloadable, remembered
@@ -46,6 +46,8 @@ class ItFinder(Reloadable):
     def __init__(self, classifier: ItClassifier, index_checksum: str) -> None:
         self.classifier = classifier
         self.provenance = {"index": index_checksum, "it_model": classifier.checksum}
+        if classifier.encoder:
+            self.provenance["encoder"] = classifier.encoder.checksum
         self._parser = load_parser()
 
     def stream(self, texts: Iterable[str | Source]) -> Iterator[tuple[ItDecision, ...]]:
@@ -146,15 +148,15 @@ def load(
     check_choice("method", method, METHODS)
     coref_model = load_coref_model(_path(model), fast or method != "model")
     if fast and method == "model" and coref_model.reads_encoder:
-        raise CorefineError(
-            f"The model {model} reads the encoder. Leave out --fast, or train it with --fast."
-        )
+        raise refusal_of_fast(_path(model))
     needs_encoder = method == "model" and coref_model.reads_encoder
     encoder = Encoder(model_part(_path(model), "encoder")) if needs_encoder else None
     lexicon = load_lexicon(_path(gender_table), _path(names))
-    return Resolver(
-        load_it_finder(index, model, fast=not needs_encoder), coref_model, lexicon, method, encoder, policy
-    )
+    # A user's own model of *it* may read the encoder where the coreference model does not.
+    own_it = method == "model" and model is not None and (Path(model) / "it").exists()
+    it_method = "model" if method == "model" else "rule"
+    it_finder = load_it_finder(index, model, it_method, fast=fast or not (needs_encoder or own_it))
+    return Resolver(it_finder, coref_model, lexicon, method, encoder, policy)
 
 
 @remembered

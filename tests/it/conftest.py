@@ -48,6 +48,11 @@ def starter():
 
 
 @pytest.fixture(scope="session")
+def fast_classifier(starter):
+    return ItClassifier(starter, fast=True)
+
+
+@pytest.fixture(scope="session")
 def decide(parser, starter):
     """The decisions for one text, in order."""
     default = ItClassifier(starter)

@@ -2,6 +2,8 @@
 
 import pytest
 
+import corefine
+from corefine.encode.encoder import Encoder
 from corefine.errors import CorefineError
 from corefine.it.classifier import METHODS, ItClassifier
 from corefine.it.evidence import PAPER_COUNTS
@@ -26,8 +28,9 @@ from corefine.parse.syntax import Syntax
         ("Odette painted it green.", "referential"),
     ],
 )
-def test_labels(decide, text, label):
-    (decision,) = decide(text)
+@pytest.mark.parametrize("fast", [False, True])
+def test_labels(decide, fast_classifier, text, label, fast):
+    (decision,) = decide(text, fast_classifier) if fast else decide(text)
     assert decision.label == label
     assert (decision.probability > 0.5) == (label != "referential")
 
@@ -39,7 +42,8 @@ def test_a_decision_carries_its_evidence(decide, starter):
     assert [query.name for query in first.queries[:5]] == list(PAPER_COUNTS)
     assert [query.count for query in first.queries[:5]] == [getattr(first, name) for name in PAPER_COUNTS]
     assert first.n_it_step == starter.counter().count("it is|was|'s wise to") > 0
-    assert 'the infinitive "to insure it' in first.reason and "Equation 3 says yes" in first.reason
+    assert 'the infinitive "to insure it' in first.reason and "The counts say yes" in first.reason
+    assert "the model agrees with the counts" in first.reason and "give no verdict" in second.reason
     assert (second.label, second.rule_verdict, second.n_it) == ("referential", None, None)
 
 
@@ -87,8 +91,42 @@ def test_the_model_serves_a_tiny_index_with_kenlm(decide, small_index, backend):
 def test_the_papers_constants_change_only_the_verdict(decide, starter):
     text = "It is prudent to carry a spare oar."
     (ours,), (papers,) = decide(text), decide(text, ItClassifier(starter, paper_constants=True))
-    assert "N_min = 10" in papers.reason and papers.reason != ours.reason
+    assert (ours.rule_verdict, papers.rule_verdict) == (True, False)
+    assert "overrules the counts" in papers.reason
     assert papers.probability == ours.probability
+
+
+@pytest.fixture
+def sentences_read(monkeypatch):
+    read, read_it = [], Encoder.read_it
+
+    def note(encoder, syntax, tokens, breaks):
+        read.append(" ".join(syntax.words[token] for token in tokens))
+        return read_it(encoder, syntax, tokens, breaks)
+
+    monkeypatch.setattr(Encoder, "read_it", note)
+    return read
+
+
+DOUBTFUL = "The yard is shut. It said that the order had been cancelled. It was late and it was cold."
+
+
+def test_the_encoder_reads_only_doubtful_sentences_and_each_once(decide, sentences_read):
+    said, late, cold = decide(DOUBTFUL)
+    assert sentences_read == ["It was late and it was cold ."]
+    assert ["The encoder reads" in decision.reason for decision in (said, late, cold)] == [False, True, True]
+
+
+def test_resolve_reads_no_sentence_twice(resolver, sentences_read):
+    assert "The encoder reads" in resolver(DOUBTFUL).it[-1].reason
+    assert sentences_read == []
+
+
+@pytest.mark.parametrize("options", [{"fast": True}, {"method": "rule"}, {"method": "paice-husk"}])
+def test_these_do_without_the_encoder(options, sentences_read):
+    finder = corefine.load_it_finder(**options)
+    assert len(next(finder.stream([DOUBTFUL]))) == 3
+    assert sentences_read == [] and "encoder" not in finder.provenance
 
 
 def test_an_unknown_method_is_refused(starter):

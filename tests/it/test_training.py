@@ -5,13 +5,17 @@ from pathlib import Path
 
 import pytest
 
+import corefine
+from corefine.encode.encoder import Encoder
 from corefine.errors import CorefineError
 from corefine.evaluate.it_gold import GoldIt
 from corefine.it.classifier import ItClassifier
 from corefine.it.traits import MEASURES
+from corefine.storage.shipped import model_part
 from corefine.train.it import train_it
 
 VERSION_1 = Path(__file__).parent.parent / "fixtures" / "v1" / "it-model"
+VERSION_2 = VERSION_1.parent.parent / "v2" / "it-model"
 THINGS = "boat mill road barn gate roof pump cart wall well lamp door shed pier raft kiln"
 
 
@@ -67,12 +71,34 @@ def test_too_little_data_is_refused(tmp_path, examples, starter, chosen):
     assert not (tmp_path / "it").exists()
 
 
-def test_a_version_1_model_opens(decide, starter):
+def test_a_model_trained_with_the_encoder_reads_it(tmp_path, decide, examples, starter, trained):
+    encoder = Encoder(model_part(None, "encoder"))
+    train_it(examples, [starter], tmp_path / "it", encoder=encoder)
+    classifier = ItClassifier(starter, tmp_path)
+    assert classifier.encoder.checksum == encoder.checksum and ItClassifier(starter, trained).encoder is None
+    # The user's labels count for more than the encoder's English.
+    text = "It stands behind the van. It rained on the van."
+    assert [decision.label for decision in decide(text, classifier)] == ["other_expletive", "referential"]
+
+
+@pytest.mark.parametrize("folder", [VERSION_1, VERSION_2], ids=["1", "2"])
+def test_a_stored_model_opens(decide, starter, folder):
     text = "It is clear that the van is old. It rained on the van."
-    assert [d.label for d in decide(text, ItClassifier(starter, VERSION_1))] == [
-        "extraposition",
-        "referential",
-    ]
+    classifier = ItClassifier(starter, folder)
+    assert [d.label for d in decide(text, classifier)] == ["extraposition", "referential"]
+    assert (classifier.encoder is None) == (folder == VERSION_1)
+
+
+def test_fast_refuses_a_model_that_reads_the_encoder():
+    with pytest.raises(CorefineError, match="Leave out --fast"):
+        corefine.load(model=VERSION_2, fast=True)
+
+
+def test_such_a_model_serves_beside_a_coreference_model_that_does_not(tmp_path):
+    shutil.copytree(VERSION_2 / "it", tmp_path / "it")
+    shutil.copytree(VERSION_1.parent / "coref-model" / "coref", tmp_path / "coref")
+    (decision,) = corefine.load(model=tmp_path)("It was nearly midnight.").it
+    assert "The encoder reads it as referring to nothing" in decision.reason
 
 
 def test_a_folder_with_only_the_other_half_falls_back(tmp_path, starter):
@@ -83,7 +109,7 @@ def test_a_folder_with_only_the_other_half_falls_back(tmp_path, starter):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format_version": 2}, "format version 2"),
+        ({"format_version": 3}, "format version 3"),
         ({"indicators": 3}, "the feature 'trait_4' where 'rule_verdict' belongs"),
         ({"scaling": [1]}, "do not fit together"),
         ({"rule": [{"tokens": 5}]}, "constants cannot be read"),

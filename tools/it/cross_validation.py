@@ -1,6 +1,7 @@
 """Cross-validation over EWT and GUM train and dev: what the counts and KenLM add, and what size does.
 
-Every fold trains the whole model, and calibrates the rule, without that fold's documents.
+Every fold trains the whole model, and calibrates the rule, without that fold's documents. The encoder is
+the shipped one, whose teachers saw all but the non-commercial documents, so those are also scored apart.
 """
 
 from collections import defaultdict
@@ -10,14 +11,21 @@ from pathlib import Path
 import material
 import numpy as np
 
+from corefine.encode.encoder import Encoder
 from corefine.evaluate.it_scores import ANY, KindScore, as_markdown, calibration_error, score_labels
 from corefine.it.classifier import choose_labels
 from corefine.it.counts import verdicts
 from corefine.it.paper.rule import PAPER_CONSTANTS, constants_for
+from corefine.storage.shipped import model_part
 from corefine.train.it import FOLDS, Answers, FirstStage, TrainingSet, assign_folds, calibrate, fit_model
 
 Scores = dict[str, KindScore]
-METHODS = {"model": "Model", "rule": "Rule, calibrated", "paper": "Rule, paper's constants"}
+METHODS = {
+    "model": "Model",
+    "fast": "Model, fast",
+    "rule": "Rule, calibrated",
+    "paper": "Rule, paper's constants",
+}
 
 
 def report_cross_validation(data: Path, plot: Path) -> None:
@@ -35,14 +43,25 @@ def report_cross_validation(data: Path, plot: Path) -> None:
     passed = [row >= 0 and both.readings[row].extraposed is not None for row in rows]
     recall = np.mean([kept for kept, label in zip(passed, gold, strict=True) if label == "extraposition"])
 
+    print(material.stand_in_note(data), end="")
     print(f"### EWT and GUM train and dev, {FOLDS}-fold cross-validation ({len(scored):,} uses of *it*)\n")
-    print(
-        as_markdown(
-            {"model, pruned index": scores["model", "pruned"], "rule, full index": scores["rule", "full"]}
-        )
-    )
+    shown = {
+        "model, pruned index": ("model", "pruned"),
+        "model, fast, pruned index": ("fast", "pruned"),
+        "rule, full index": ("rule", "full"),
+    }
+    print(as_markdown({title: scores[run] for title, run in shown.items()}))
     error = calibration_error(gold, [chance for _, chance in made["model", "pruned"]])
     print(f"\nCalibration error {error:.1f} points. Candidate recall {100 * recall:.1f}.\n")
+    unseen = [place for place, example in enumerate(scored) if not example.commercial_ok]
+    default, fast = (
+        _pair(score_labels([gold[at] for at in unseen], [made[method, "pruned"][at][0] for at in unseen]))
+        for method in ("model", "fast")
+    )
+    print(
+        f"On the {len(unseen):,} that the encoder's teachers did not see, F1 is {default}; "
+        f"with `--fast`, {fast}.\n"
+    )
     fixed = [material.corrected(example).label for example in scored]
     changed = sum(label != other for label, other in zip(gold, fixed, strict=True))
     bound, ours = (
@@ -71,6 +90,7 @@ def _predict(
     made: dict[tuple[str, str], dict[int, tuple[str, float]]] = defaultdict(dict)
     folds = assign_folds(data.groups)
     usable = np.array([example.commercial_ok for example in data.examples])
+    logits = data.read(Encoder(model_part(None, "encoder")), np.arange(len(folds)))
     without_lm = {
         f"{name} without KenLM": replace(answers[name], fluent=np.full_like(answers[name].fluent, np.nan))
         for name in material.WITH_KENLM
@@ -81,12 +101,16 @@ def _predict(
         evidence = {name: each.evidence(calibration) for name, each in (answers | without_lm).items()}
         evidence["none"] = np.full_like(evidence["full"], np.nan)
         first = FirstStage.fit(data, seen)
-        model = fit_model(data, first, [evidence[name] for name in answers])
-        countless = fit_model(data, first, [evidence["none"]])
         observations, readings = data.observations.select(unseen), [data.readings[row] for row in unseen]
-        for name, table in evidence.items():
-            chances = (countless if name == "none" else model).probabilities(observations, table[unseen])
-            made["model", name].update(zip(unseen.tolist(), choose_labels(chances, readings), strict=True))
+        for method, ask in (("model", logits.__getitem__), ("fast", None)):
+            model = fit_model(data, first, [evidence[name] for name in answers], ask)
+            countless = fit_model(data, first, [evidence["none"]], ask)
+            for name, table in evidence.items():
+                judge = (countless if name == "none" else model).judge
+                judged = choose_labels(
+                    *judge(observations, table[unseen], logits[unseen].__getitem__), readings
+                )
+                made[method, name].update(zip(unseen.tolist(), (each[:2] for each in judged), strict=True))
         for name, each in answers.items():
             for method, constants in (
                 ("rule", constants_for(each.n_tokens, calibration)),
@@ -100,8 +124,8 @@ def _predict(
 
 
 def _print_sizes(scores: dict[tuple[str, str], Scores], answers: dict[str, Answers]) -> None:
-    print("F1 by index. The first three columns are for extraposition.\n")
-    print(f"| Index | Tokens | {' | '.join(METHODS.values())} | Model, any kind |\n| --- |{' ---: |' * 5}")
+    print("F1 by index. The first four columns are for extraposition.\n")
+    print(f"| Index | Tokens | {' | '.join(METHODS.values())} | Model, any kind |\n| --- |{' ---: |' * 6}")
     for name in ["none", *(name for method, name in scores if method == "model" and name != "none")]:
         size = f"{answers[name].n_tokens / 1e6:.1f}M" if name in answers else ""
         cells = [
@@ -119,12 +143,12 @@ def _plot(scores: dict[tuple[str, str], Scores], answers: dict[str, Answers], pa
     sizes = [answers[name].n_tokens for name in names]
     figure = Figure(figsize=(6.4, 4), layout="constrained")
     axes = figure.subplots()
-    for (method, title), marker in zip(METHODS.items(), "os^", strict=True):
+    for (method, title), marker in zip(METHODS.items(), "oDs^", strict=True):
         f1 = [scores[method, name]["extraposition"].f1 for name in names]
         axes.plot(sizes, [each.value for each in f1], marker=marker, label=title)
         axes.fill_between(sizes, [each.low for each in f1], [each.high for each in f1], alpha=0.15)
     axes.axhline(
-        scores["model", "none"]["extraposition"].f1.value, color="grey", ls=":", label="Model without counts"
+        scores["fast", "none"]["extraposition"].f1.value, color="grey", ls=":", label="Fast, without counts"
     )
     axes.set(xscale="log", xlabel="Tokens in the index", ylabel="Extraposition F1", ylim=(0, 100))
     axes.set_title("EWT and GUM, cross-validation, with 95% intervals")

@@ -1,4 +1,4 @@
-"""The examples and indexes behind the shipped model of *it* and its figures. See docs/it.md."""
+"""The examples and indexes behind the shipped model of *it* and its figures. See docs/it-model.md."""
 
 import csv
 import json
@@ -15,16 +15,16 @@ from corefine.index.building.build import Recipe, build_index
 from corefine.index.building.extras import Extras
 from corefine.index.building.prune import prune_index
 from corefine.index.store import Index, open_index
-from corefine.read.inputs import find_inputs
 from corefine.read.items import Document
 from corefine.read.reader import read_documents
+from corefine.storage.manifest import sha256_of
 
 HERE = Path(__file__).parent
 BUILD = Path("build/it")
 NEWS = "allsides_news"
 """Its articles belong to their publishers, so its labelled sentences are only scored."""
 SHARES = {"1m": 100, "3m": 33, "10m": 10, "30m": 3}
-"""The smaller indexes, named for their rough size in words, take every nth document."""
+"""The smaller indexes take every nth document, and are named for their size with the published corpus."""
 WITH_KENLM = ("3m", "10m")
 
 
@@ -57,39 +57,68 @@ def written_examples() -> Iterator[GoldIt]:
 
 @cache
 def corpus_examples(data: Path) -> list[GoldIt]:
-    """Only the places and labels are ours to keep; the sentences come from the corpus."""
+    """Only the places and labels are ours to keep; the sentences come from the corpus.
+
+    A source that is absent, or in which any *it* has moved, is left out whole: a label must not land on
+    another *it*.
+    """
     rows = _read_table("corpus-labels.tsv")
     wanted = {row["document"] for row in rows}
+    sources = {name.partition("/")[0] for name in wanted}
     texts = {
         record.doc_id: record.text
-        for source in sorted({name.partition("/")[0] for name in wanted})
-        for record in read_documents(data / "corpus" / f"{source}.jsonl.zst")
+        for path in corpus_files(data)
+        if path.name.partition(".")[0] in sources
+        for record in read_documents(path)
         if isinstance(record, Document) and record.doc_id in wanted
     }
     examples = []
     for row in rows:
         name, start = row["document"], int(row["it_start"])
         text = texts.get(name, "")[int(row["sentence_start"]) : int(row["sentence_end"])]
-        if text[start : start + 2].lower() != "it":
-            raise CorefineError(f"{data}/corpus lacks the labelled document {name}. Use the whole corpus.")
         examples.append(GoldIt(text, start, start + 2, row["label"], "", name.partition("/")[0], name))
-    return examples
+    lost = {
+        example.source for example in examples if example.text[example.start : example.end].lower() != "it"
+    }
+    return [example for example in examples if example.source not in lost]
+
+
+def corpus_files(data: Path) -> list[Path]:
+    files = sorted(data.glob("corpus/*.jsonl.zst"))
+    if not files:
+        raise CorefineError(
+            f"There is no corpus in {data / 'corpus'}. Run `make data`, or `make data CORPUS=folder` to "
+            "use your own crawl."
+        )
+    return files
+
+
+def stand_in_note(data: Path) -> str:
+    """A paragraph on how the corpus differs from the one behind the published figures, or nothing."""
+    labelled = len(_read_table("corpus-labels.tsv"))
+    lost = labelled - len(corpus_examples(data))
+    if not lost:
+        return ""
+    return (
+        f"The text in {data / 'corpus'} stands in for the published corpus. {lost:,} of the {labelled:,} "
+        "labelled corpus sentences are not found in it and are left out, so figures will differ.\n\n"
+    )
 
 
 def indexes(data: Path) -> dict[str, Index]:
     """From the smallest to the whole corpus, then that one pruned as the starter index is.
 
-    None holds a labelled sentence. They are built once for each set of such sentences.
+    None holds a labelled sentence. They are built once for each corpus and set of such sentences.
     """
+    corpus = corpus_files(data)
     sentences = "".join(json.dumps({"text": example.text}) + "\n" for example in corpus_examples(data))
-    folder = BUILD / sha256(sentences.encode()).hexdigest()[:12]
+    folder = BUILD / sha256("".join([sentences, *map(sha256_of, corpus)]).encode()).hexdigest()[:12]
     folder.mkdir(parents=True, exist_ok=True)
-    corpus = [path for path in find_inputs([data / "corpus"]) if path.name.endswith(".jsonl.zst")]
     missing = [name for name in (*SHARES, "full", "pruned") if not (folder / name / "index.json").exists()]
     if missing:
         labelled = folder / "labelled.jsonl"
         labelled.write_text(sentences, encoding="utf-8")
-        exclude = [labelled, data / "gold/it"]
+        exclude = [labelled, data / "gold/it"] if sentences else [data / "gold/it"]
         samples = _write_samples(corpus, {folder / f"{n}.jsonl": SHARES[n] for n in missing if n in SHARES})
         for name in missing:
             if name == "pruned":

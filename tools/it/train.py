@@ -1,15 +1,16 @@
-"""Train the shipped model of *it*: python tools/it/train.py DATA [MODEL_FOLDER]"""
+"""Train both shipped models of *it*: python tools/it/train.py DATA [MODEL_FOLDER]"""
 
 import argparse
 import sys
 from pathlib import Path
 
-from material import indexes, training_examples
+from material import indexes, stand_in_note, training_examples
 
 from corefine.cli.console import progress_bars, say
+from corefine.encode.encoder import Encoder
 from corefine.errors import CorefineError
-from corefine.storage.shipped import PACKAGE_DATA
-from corefine.train.it import train_it
+from corefine.storage.shipped import PACKAGE_DATA, model_part
+from corefine.train.it import Groundwork
 
 
 def main() -> None:
@@ -18,9 +19,14 @@ def main() -> None:
     parser.add_argument("model", type=Path, nargs="?", default=PACKAGE_DATA / "models")
     arguments = parser.parse_args()
     examples, built = training_examples(arguments.data), indexes(arguments.data)
+    default, fast = arguments.model / "it", arguments.model / "fast/it"
     with progress_bars() as progress:
-        used = train_it(examples, list(built.values()), arguments.model / "it", progress)
-    say(f"Trained {arguments.model / 'it'} on {used:,} examples and {len(built)} indexes.")
+        groundwork = Groundwork.of(examples, list(built.values()), progress)
+        groundwork.write_model(fast, None, progress)
+        groundwork.write_model(default, Encoder(model_part(None, "encoder")), progress)
+    used = len(groundwork.data.examples)
+    trained = f"Trained {default} and {fast} on {used:,} examples and {len(built)} indexes."
+    say(stand_in_note(arguments.data) + trained)
 
 
 if __name__ == "__main__":

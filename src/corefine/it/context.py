@@ -41,9 +41,13 @@ class Context:
         return len(self.words) - MARGIN
 
     @property
+    def token(self) -> int:
+        return self.tokens[self.it]
+
+    @property
     def place(self) -> tuple[int, int]:
         """Where the pronoun stands in the text."""
-        parsed, token = self.syntax.parsed, self.tokens[self.it]
+        parsed, token = self.syntax.parsed, self.token
         start, end = parsed.offsets(token, token + 1)
         # In a misspelt "its", the pronoun ends before the s.
         return start, end - (parsed.text[end - 1] in "sS")

@@ -1,4 +1,4 @@
-"""The stored model: a network, LightGBM trees on top of it, and the constants of the rule."""
+"""The stored model: a network, LightGBM trees on top of it and the encoder, and the rule's constants."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -9,6 +9,7 @@ from typing import Any, get_args
 
 import numpy as np
 
+from corefine.it.encoded import ENCODER_FEATURES, Ask, Consulting
 from corefine.it.evidence import COUNT_FEATURES, FLUENCY_FEATURES
 from corefine.it.observation import VECTOR_WIDTH, Observations
 from corefine.it.paper.rule import Constants
@@ -20,7 +21,7 @@ from corefine.storage.manifest import StoredFormat, write_json
 
 LABELS: tuple[ItLabel, ...] = get_args(ItLabel)
 EVIDENCE = ("rule_verdict", *COUNT_FEATURES, *FLUENCY_FEATURES)
-IT_MODEL_FORMAT = StoredFormat("model of 'it'", "model.json", 1, "corefine train")
+IT_MODEL_FORMAT = StoredFormat("model of 'it'", "model.json", 2, "corefine train")
 
 Calibration = list[tuple[int, Constants]]
 """The rule's constants for indexes of several sizes, in tokens."""
@@ -37,14 +38,22 @@ class ItModel:
     trees: str
     forest: Forest
     scaling: tuple[float, ...]
-    """Calibration of the probabilities: the weights of the network and the trees, then each label's bias."""
+    """For true probabilities: the weights of the first stage and the trees, then each label's bias."""
+    consulting: Consulting | None
+    """None if the trees name no feature of the encoder."""
 
-    def probabilities(self, observations: Observations, evidence: Floats) -> Floats:
-        """A column for each of LABELS. `evidence` has a column for each of EVIDENCE."""
+    def judge(self, observations: Observations, evidence: Floats, ask: Ask) -> tuple[Floats, Floats]:
+        """The model's probabilities and the encoder's, which are NaN where it was not asked. Each has a
+        column for each of LABELS, and `evidence` for each of EVIDENCE."""
         traits = TraitRows.of(observations.traits, self.vocabulary)
-        first = self.network.scores(traits, observations.vectors)
-        inputs = tree_inputs(first, observations.measures, traits.indicators(self.n_indicators), evidence)
-        return np.exp(combine(first, self.forest.predict(inputs), self.scaling))
+        scores = self.network.scores(traits, observations.vectors)
+        columns = [scores, observations.measures, traits.indicators(self.n_indicators), evidence]
+        first, encoded = scores, np.full_like(scores, np.nan)
+        if self.consulting:
+            first, encoded = self.consulting.consult(scores, ask)
+            columns.append(encoded)
+        second = self.forest.predict(np.hstack(columns, dtype=np.float32))
+        return np.exp(combine(first, second, self.scaling)), np.exp(encoded)
 
     def save(self, folder: Path, calibration: Calibration, details: Mapping[str, Any]) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -60,6 +69,7 @@ class ItModel:
             "evidence": EVIDENCE,
             "indicators": self.n_indicators,
             "scaling": self.scaling,
+            "consulting": self.consulting and asdict(self.consulting),
             "rule": [{"tokens": size, "constants": asdict(constants)} for size, constants in calibration],
         }
         IT_MODEL_FORMAT.seal(folder, files, {**details, **described})
@@ -81,7 +91,8 @@ class ItModel:
                 or len(scaling) != 2 + len(LABELS)
             ):
                 raise ValueError("sizes differ")
-            for stored, wanted in zip_longest(forest.feature_names, tree_input_names(n_indicators)):
+            wanted_names = tree_input_names(n_indicators, forest.reads_encoder)
+            for stored, wanted in zip_longest(forest.feature_names, wanted_names):
                 if stored != wanted:
                     raise IT_MODEL_FORMAT.damaged(
                         folder, f"its trees read the feature {stored!r} where {wanted!r} belongs"
@@ -93,30 +104,31 @@ class ItModel:
                 trees,
                 forest,
                 scaling,
+                Consulting(**_numbers(manifest["consulting"])) if forest.reads_encoder else None,
             )
-        except (ValueError, KeyError, TypeError, OSError) as error:
+        except (ValueError, KeyError, TypeError, AttributeError, OSError) as error:
             raise IT_MODEL_FORMAT.damaged(folder, "its files do not fit together") from error
 
 
-def tree_input_names(n_indicators: int) -> list[str]:
+def tree_input_names(n_indicators: int, with_encoder: bool) -> list[str]:
     traits = [f"trait_{number}" for number in range(1, n_indicators + 1)]
-    return [*(f"network_{label}" for label in LABELS), *MEASURES, *traits, *EVIDENCE]
+    encoded = ENCODER_FEATURES if with_encoder else ()
+    return [*(f"network_{label}" for label in LABELS), *MEASURES, *traits, *EVIDENCE, *encoded]
 
 
-def tree_inputs(network_scores: Floats, measures: Floats, indicators: Floats, evidence: Floats) -> Floats:
-    return np.hstack([network_scores, measures, indicators, evidence], dtype=np.float32)
+def combine(first_scores: Floats, tree_scores: np.ndarray, scaling: Sequence[float]) -> Floats:
+    return log_softmax(scaling[0] * first_scores + scaling[1] * tree_scores + np.array(scaling[2:]))
 
 
-def combine(network_scores: Floats, tree_scores: np.ndarray, scaling: Sequence[float]) -> Floats:
-    return log_softmax(scaling[0] * network_scores + scaling[1] * tree_scores + np.array(scaling[2:]))
+def _numbers(stored: Mapping[str, Any]) -> dict[str, float]:
+    return {name: float(value) for name, value in stored.items()}
 
 
 def load_calibration(folder: Path) -> Calibration:
     manifest = IT_MODEL_FORMAT.open(folder)
     try:
         return [
-            (int(point["tokens"]), Constants(**{k: float(v) for k, v in point["constants"].items()}))
-            for point in manifest["rule"]
+            (int(point["tokens"]), Constants(**_numbers(point["constants"]))) for point in manifest["rule"]
         ]
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise IT_MODEL_FORMAT.damaged(folder, "the rule's constants cannot be read") from error

@@ -1,10 +1,11 @@
-"""Say in a sentence or two why an *it* got its label."""
+"""Say in plain words why an *it* got its label: what the counts said, and what the model said."""
 
+import math
 from collections.abc import Mapping
 
 from corefine.it.paper.candidates import Reading
 from corefine.it.paper.clauses import Clause
-from corefine.it.paper.rule import Constants, explain_rule
+from corefine.it.paper.rule import Constants, deciding_counts, explain_rule
 from corefine.results import ItLabel
 
 _CLAUSE_NAMES = {
@@ -16,28 +17,69 @@ _CLAUSE_NAMES = {
 }
 _FINDINGS: dict[ItLabel, str] = {
     "referential": "it refers to something",
-    "extraposition": "it stands in for that clause",
+    "extraposition": "it stands in for a later clause",
     "cleft": "it opens a cleft, which puts one phrase in focus",
     "other_expletive": "it is the empty word of weather, time or an idiom",
 }
+_BACK_OFF = (("n_it_context", "n_they_context"), ("n_it_marker", "n_others_marker"))
 _QUOTED_TOKENS = 4
 
 
 def rule_reason(
     reading: Reading, counts: Mapping[str, int], verdict: bool | None, constants: Constants
 ) -> str:
+    said = counts_said(reading, counts, verdict, constants)
+    return said if verdict is None else f"{said} By equation 3, {explain_rule(counts, constants)}."
+
+
+def counts_said(
+    reading: Reading, counts: Mapping[str, int], verdict: bool | None, constants: Constants
+) -> str:
     if reading.extraposed is None:
-        return "It is no candidate for extraposition."
-    return (
-        f"It could stand in for {_name(reading, reading.extraposed)}. Equation 3 says "
-        f"{'yes' if verdict else 'no'}: {explain_rule(counts, constants)}."
-    )
+        seen = [
+            f" The index has such wording {_against(counts[ours], counts[others])}."
+            for ours, others in _BACK_OFF
+            if counts.get(ours) or counts.get(others)
+        ]
+        return (
+            "The counts give no verdict, since the patterns find no clause for it to stand in for."
+            + "".join(seen)
+        )
+    names = deciding_counts(counts, constants)
+    found = [counts[name] for name in names]
+    if names == ("n_w",):
+        cause = f'the index has the same thought as "what ... is" {_times(*found)}'
+    elif any(found):
+        cause = f"the index has such wording {_against(*found)}"
+    else:
+        cause = "the index lacks such wording"
+    question = f"Does it stand in for {_name(reading, reading.extraposed)}?"
+    return f"{question} The counts say {'yes' if verdict else 'no'}: {cause}."
 
 
-def model_reason(by_rule: str, label: ItLabel, probability: float) -> str:
-    sureness = 1 - probability if label == "referential" else probability
-    finding = f"{_FINDINGS[label]} ({sureness:.0%})"
-    return f"{by_rule} From the syntax, words and counts, the model finds that {finding}."
+def model_said(label: ItLabel, empty: float, empty_by_encoder: float, verdict: bool | None) -> str:
+    """The two chances are that *it* refers to nothing. The encoder's is NaN where it was not asked."""
+    stance = "agrees with the counts" if verdict == (label == "extraposition") else "overrules the counts"
+    finding = f"{_FINDINGS[label]} ({_percent(1 - empty if label == 'referential' else empty)})"
+    decision = f"finds that {finding}" if verdict is None else f"{stance}: {finding}"
+    if math.isnan(empty_by_encoder):
+        return f"From the syntax and words, the model {decision}."
+    what = "nothing" if empty_by_encoder > 0.5 else "something"
+    sureness = _percent(max(empty_by_encoder, 1 - empty_by_encoder))
+    read = f"The encoder reads it as referring to {what} ({sureness})."
+    return f"{read} On all the evidence, the model {decision}."
+
+
+def _against(with_it: int, with_others: int) -> str:
+    return f'{_times(with_it)} with "it" and {_times(with_others)} with a pronoun that must refer'
+
+
+def _times(count: int) -> str:
+    return "once" if count == 1 else f"{count:,} times"
+
+
+def _percent(chance: float) -> str:
+    return "over 99%" if chance > 0.99 else f"{chance:.0%}"
 
 
 def _name(reading: Reading, clause: Clause) -> str:

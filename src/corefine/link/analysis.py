@@ -30,4 +30,5 @@ def analyse(parses: Sequence[Syntax], classifier: ItClassifier, encoder: Encoder
     encodings = [
         Encoding(encoder, encoder.read(syntax)) if encoder and syntax.size else None for syntax in parses
     ]
-    return list(map(Analysis, parses, classifier.classify(parses), encodings))
+    logits = {syntax: each.reading.it for syntax, each in zip(parses, encodings, strict=True) if each}
+    return list(map(Analysis, parses, classifier.classify(parses, logits), encodings))

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from corefine.errors import CorefineError
+
 PACKAGE_DATA = Path(__file__).parent.parent / "data"
 
 
@@ -12,3 +14,9 @@ def model_part(model_folder: Path | None, part: str, fast: bool = False) -> Path
     if model_folder is None or (held and part not in held):
         return PACKAGE_DATA / "models" / ("fast" if fast else "") / part
     return model_folder / part
+
+
+def refusal_of_fast(model_folder: Path | None) -> CorefineError:
+    return CorefineError(
+        f"The model {model_folder} reads the encoder. Leave out --fast, or train it with --fast."
+    )

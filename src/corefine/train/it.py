@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,12 +11,14 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from threadpoolctl import threadpool_limits
 
+from corefine.encode.encoder import Encoder
 from corefine.errors import CorefineError
 from corefine.evaluate.it_gold import GoldIt
 from corefine.index.store import Index
 from corefine.it.context import find_contexts
 from corefine.it.counts import Asker, all_queries, counts_of, evidence_table, fluency, verdicts
-from corefine.it.model import LABELS, Calibration, ItModel, combine, tree_input_names, tree_inputs
+from corefine.it.encoded import Ask, Consulting, read_sentences
+from corefine.it.model import LABELS, Calibration, ItModel, combine, tree_input_names
 from corefine.it.observation import Observations
 from corefine.it.paper.candidates import Reading, read_it
 from corefine.it.paper.rule import constants_for
@@ -58,6 +61,9 @@ class TrainingSet:
     @property
     def representative(self) -> NDArray[np.bool_]:
         return np.array([example.representative for example in self.examples])
+
+    def read(self, encoder: Encoder, rows: Rows) -> Floats:
+        return read_sentences(encoder, [self.readings[row].context for row in rows])
 
     @classmethod
     def of(cls, examples: Sequence[GoldIt]) -> "TrainingSet":
@@ -105,30 +111,56 @@ class Answers:
 
 
 def train_it(
-    examples: Sequence[GoldIt], indexes: Sequence[Index], folder: Path, progress: Progress = SILENT
+    examples: Sequence[GoldIt],
+    indexes: Sequence[Index],
+    folder: Path,
+    progress: Progress = SILENT,
+    encoder: Encoder | None = None,
 ) -> int:
-    """Write the model to `folder`, the `it` half of a model folder. Returns the number of examples used.
+    """Write the model to `folder`, the `it` part of a model folder. Returns the number of examples used.
 
     With indexes of several sizes, some with a language model, the model serves any index. They should
-    not hold the examples' own sentences.
+    not hold the examples' own sentences. Without `encoder`, the model is one for `--fast`.
     """
-    progress.start("Training the model of 'it'", 2 + len(indexes), "steps")
-    data = TrainingSet.of(examples)
-    progress.advance(1)
-    answers = []
-    for index in indexes:
-        answers.append(Answers.of(index, data.readings))
+    groundwork = Groundwork.of(examples, indexes, progress)
+    groundwork.write_model(folder, encoder, progress)
+    return len(groundwork.data.examples)
+
+
+@dataclass(frozen=True, slots=True)
+class Groundwork:
+    """What a model with the encoder and one without have in common."""
+
+    data: TrainingSet
+    calibration: Calibration
+    evidence: list[Floats]
+    first: "FirstStage"
+
+    @classmethod
+    def of(cls, examples: Sequence[GoldIt], indexes: Sequence[Index], progress: Progress) -> "Groundwork":
+        progress.start("Reading the examples of 'it'", 2 + len(indexes), "steps")
+        data = TrainingSet.of(examples)
         progress.advance(1)
-    rows = np.arange(len(data.examples))
-    calibration = calibrate(data, answers, rows)
-    model = fit_model(data, FirstStage.fit(data, rows), [each.evidence(calibration) for each in answers])
-    sources = sorted({example.source for example in data.examples})
-    commercial_ok = all(example.commercial_ok for example in data.examples)
-    model.save(
-        folder, calibration, {"examples": len(rows), "sources": sources, "commercial_ok": commercial_ok}
-    )
-    progress.advance(1)
-    return len(rows)
+        answers = []
+        for index in indexes:
+            answers.append(Answers.of(index, data.readings))
+            progress.advance(1)
+        rows = np.arange(len(data.examples))
+        calibration, first = calibrate(data, answers, rows), FirstStage.fit(data, rows)
+        progress.advance(1)
+        return cls(data, calibration, [each.evidence(calibration) for each in answers], first)
+
+    def write_model(self, folder: Path, encoder: Encoder | None, progress: Progress) -> None:
+        progress.start("Training the model of 'it'", 1, "steps")
+        examples = self.data.examples
+        details = {
+            "examples": len(examples),
+            "sources": sorted({example.source for example in examples}),
+            "commercial_ok": all(example.commercial_ok for example in examples),
+        }
+        ask = partial(self.data.read, encoder) if encoder else None
+        fit_model(self.data, self.first, self.evidence, ask).save(folder, self.calibration, details)
+        progress.advance(1)
 
 
 def calibrate(data: TrainingSet, answers: Sequence[Answers], rows: Rows) -> Calibration:
@@ -176,23 +208,31 @@ class FirstStage:
 
 
 @threadpool_limits.wrap(limits=1)
-def fit_model(data: TrainingSet, first: FirstStage, evidence: Sequence[Floats]) -> ItModel:
-    """`evidence` has a table for each index, and the examples take turns with them."""
+def fit_model(data: TrainingSet, first: FirstStage, evidence: Sequence[Floats], ask: Ask | None) -> ItModel:
+    """`evidence` has a table for each index, and the examples take turns with them. `ask` takes rows of
+    `data`."""
     observations = data.observations.select(first.rows)
     indicators = TraitRows.of(observations.traits, first.vocabulary).indicators(INDICATORS)
     copies = min(COPIES, len(evidence))
     copy, source = np.divmod(np.arange(copies * len(first.rows)), len(first.rows))
     which = (source + copy * (len(evidence) // copies)) % len(evidence)
     scores, asked = first.scores[source], np.stack(evidence)[which, first.rows[source]]
-    inputs = tree_inputs(scores, observations.measures[source], indicators[source], asked)
+    columns = [scores, observations.measures[source], indicators[source], asked]
+    consulting = None
+    if ask:
+        consulting = Consulting()
+        blended, encoded = consulting.consult(first.scores, lambda rows: ask(first.rows[rows]))
+        scores = blended[source]
+        columns.append(encoded[source])
+    names, inputs = tree_input_names(INDICATORS, bool(ask)), np.hstack(columns, dtype=np.float32)
     labels = np.where(data.allowed[first.rows[source]], scores, -np.inf).argmax(axis=1)
 
     held_out = first.folds[source] < 2
-    trial = Forest(_fit_trees(inputs[~held_out], labels[~held_out]))
+    trial = Forest(_fit_trees(names, inputs[~held_out], labels[~held_out]))
     held_out &= data.representative[first.rows[source]]
     scaling = _fit_scaling(scores[held_out], trial.predict(inputs[held_out]), labels[held_out])
-    trees = _fit_trees(inputs, labels)
-    return ItModel(first.vocabulary, first.network, INDICATORS, trees, Forest(trees), scaling)
+    trees = _fit_trees(names, inputs, labels)
+    return ItModel(first.vocabulary, first.network, INDICATORS, trees, Forest(trees), scaling, consulting)
 
 
 def _may_be(gold: str, label: str) -> bool:
@@ -205,8 +245,8 @@ def assign_folds(groups: Rows) -> Rows:
     return (ranks if len(distinct) >= 4 * FOLDS else np.arange(len(groups))) % FOLDS
 
 
-def _fit_trees(inputs: Floats, labels: Rows) -> str:
-    return Booster(threads=1).fit(tree_input_names(INDICATORS), inputs, labels, ROUNDS, **TREE_SETTINGS)
+def _fit_trees(names: list[str], inputs: Floats, labels: Rows) -> str:
+    return Booster(threads=1).fit(names, inputs, labels, ROUNDS, **TREE_SETTINGS)
 
 
 def _fit_scaling(first: Floats, second: NDArray[np.float64], labels: Rows) -> tuple[float, ...]:

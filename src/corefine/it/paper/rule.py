@@ -55,6 +55,16 @@ def is_extraposition(counts: Mapping[str, Any], constants: Constants) -> Any:
     )
 
 
+def deciding_counts(counts: Mapping[str, int], constants: Constants) -> tuple[str, ...]:
+    """The names of the counts on which equation 3 turned."""
+    r, r_step = ratios(counts, constants)
+    whole = ("n_it", "n_others")
+    stepped_down = ("n_it_step", "n_others_step") if "n_it_step" in counts else whole
+    if max(counts["n_it"], counts["n_others"]) >= constants.n_min:
+        return stepped_down if r < constants.r_ext and r_step >= constants.r_ref else whole
+    return ("n_w",) if counts["n_w"] > constants.n_w and r_step >= constants.r_ext else stepped_down
+
+
 def explain_rule(counts: Mapping[str, int], constants: Constants) -> str:
     r, r_step = ratios(counts, constants)
     hits = max(counts["n_it"], counts["n_others"])

@@ -21,7 +21,7 @@ _COGNITIVE_VERBS = frozenset({"recommend", "think", "believe", "know", "anticipa
 def pleonastic_tokens(syntax: Syntax) -> set[int]:
     """The index of each token *it* that the test takes to refer to nothing."""
     contexts = find_contexts(syntax)
-    return {context.tokens[context.it] for context in contexts if _is_pleonastic(read_it(context))}
+    return {context.token for context in contexts if _is_pleonastic(read_it(context))}
 
 
 def _is_pleonastic(reading: Reading) -> bool:

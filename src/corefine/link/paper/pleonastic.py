@@ -10,7 +10,7 @@ def pleonastic_decisions(syntax: Syntax) -> dict[int, ItDecision]:
     """By token. The test knows only an *it* that stands for a later clause, and so has one label."""
     pleonastic, decisions = pleonastic_tokens(syntax), {}
     for context in find_contexts(syntax):
-        token = context.tokens[context.it]
+        token = context.token
         is_empty = token in pleonastic
         decisions[token] = ItDecision(
             *context.place,
