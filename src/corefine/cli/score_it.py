@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 import typer
 
 from corefine.cli.console import counted, progress_bars
-from corefine.cli.options import IndexFolder, ModelFolder
+from corefine.cli.options import Fast, IndexFolder, ModelFolder
 
 EXAMPLE = "Example: corefine score it en_ewt-ud-dev.conllu --method model --method rule"
 
@@ -36,6 +36,7 @@ def score_it(
     ] = None,
     index: IndexFolder = None,
     model: ModelFolder = None,
+    fast: Fast = False,
     backend: Annotated[Literal["ngram", "lucene"], typer.Option(help="What counts the queries.")] = "ngram",
     paper_constants: Annotated[
         bool, typer.Option("--paper-constants", help="Give the rule the constants of the paper.")
@@ -54,7 +55,9 @@ def score_it(
     examples = read_gold_its(gold, split or ())
     opened = open_index(index)
     classifiers = {
-        name.value: ItClassifier(opened, model, name.value, backend, paper_constants=paper_constants)
+        name.value: ItClassifier(
+            opened, model, name.value, backend, paper_constants=paper_constants, fast=fast
+        )
         for name in method or [ItMethod.model]
     }
     with progress_bars() as progress:
