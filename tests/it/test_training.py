@@ -81,12 +81,16 @@ def test_a_model_trained_with_the_encoder_reads_it(tmp_path, decide, examples, s
     assert [decision.label for decision in decide(text, classifier)] == ["other_expletive", "referential"]
 
 
-@pytest.mark.parametrize("folder", [VERSION_1, VERSION_2], ids=["1", "2"])
-def test_a_stored_model_opens(decide, starter, folder):
-    text = "It is clear that the van is old. It rained on the van."
-    classifier = ItClassifier(starter, folder)
-    assert [d.label for d in decide(text, classifier)] == ["extraposition", "referential"]
-    assert (classifier.encoder is None) == (folder == VERSION_1)
+def test_a_version_1_model_opens(decide, starter):
+    classifier = ItClassifier(starter, VERSION_1)
+    decisions = decide("It is clear that the van is old. It rained on the van.", classifier)
+    assert [d.label for d in decisions] == ["extraposition", "referential"] and classifier.encoder is None
+
+
+def test_a_version_2_model_opens(decide, starter):
+    (decision,) = decide("It is clear that the van is old.", ItClassifier(starter, VERSION_2))
+    assert (decision.label, decision.probability) == ("extraposition", pytest.approx(0.97, abs=0.02))
+    assert "The encoder reads" in decision.reason
 
 
 def test_fast_refuses_a_model_that_reads_the_encoder():
