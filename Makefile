@@ -11,7 +11,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 EXAMPLE := Odette bought a boat. It is clear that she loves it. Odette sails every week.
 
 .DEFAULT_GOAL := demo
-.PHONY: demo test setup model index starter-index lexicon train score data bench bundle
+.PHONY: demo test setup model index starter-index lexicon train score papers data bench bundle
 
 demo: model
 	$(COREFINE) explain "$(EXAMPLE)"
@@ -87,6 +87,9 @@ data: $(VENV)/.installed
 score: setup
 	$(BIN)/python tools/it/score.py $(DATA) $(if $(filter dev,$(SPLIT)),--part cross-validation)
 	$(ON_PATH) tools/coref/score.sh $(DATA) $(SPLIT)
+
+papers: setup
+	$(BIN)/python tools/papers/compare.py $(DATA)
 
 NEWS ?= $(or $(wildcard $(DATA)/corpus/own.jsonl.zst),$(DATA)/corpus/allsides_news.jsonl.zst)
 
