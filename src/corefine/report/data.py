@@ -27,7 +27,7 @@ _ENTRIES_PER_FILE = 500
 _OPENING_CHARS = 120
 _BYLINE_FIELDS = ("author", "date")
 # Shorter lines may be verse.
-_END_OF_FULL_LINE = re.compile(r"(?<=[^\r\n\u2029]{50})\r?\n(?=[ \t]*\S)")
+_END_OF_FULL_LINE = re.compile(r"\n(?<=[^\n\u2029]{50}\n)(?=[ \t]*\S)")
 
 # The page's scripts take these columns by position.
 _LISTED = {
@@ -123,11 +123,14 @@ def _content(document: DocumentRows, entries: dict[str, list[int]]) -> dict[str,
 
 def _unwrapped(text: str) -> str:
     """With spaces for the hard wraps, so that the text fits any window and its offsets still hold."""
+    if not _END_OF_FULL_LINE.search(text):
+        return text
     pieces, done = [], 0
-    for line in _END_OF_FULL_LINE.finditer(mark_paragraphs(text)):
-        pieces += [text[done : line.start()], " " * len(line[0])]
-        done = line.end()
-    return "".join(pieces) + text[done:]
+    for wrap in _END_OF_FULL_LINE.finditer(mark_paragraphs(text)):
+        lines = text[done : wrap.start()]
+        pieces.append(lines.removesuffix("\r").ljust(len(lines)))
+        done = wrap.end()
+    return " ".join([*pieces, text[done:]])
 
 
 def _with_file_numbers(documents: Iterable[DocumentRows]) -> Iterator[tuple[int, DocumentRows]]:
