@@ -19,7 +19,7 @@ class FakeEngine:
     provenance: dict
 
     def stream(self, texts):
-        time.sleep(float(os.environ.get("FAKE_SECONDS_PER_BATCH", 0)))
+        time.sleep(float(os.environ.get("FAKE_SECONDS_PER_DOCUMENT", 0)) * len(texts))
         return (resolve_by_spelling(source.text) for source in texts)
 
 

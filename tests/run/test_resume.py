@@ -89,7 +89,7 @@ def test_kills_at_random_points_leave_no_worker_and_lose_nothing(write_collectio
     source, out, chance = write_collection(900), tmp_path / "out", random.Random(0)
     for workers in ("2", "1", "2"):
         done = len(list(out.glob("documents/part-*")))
-        process = start(source, out, "--workers", workers, FAKE_SECONDS_PER_BATCH="0.1")
+        process = start(source, out, "--workers", workers, FAKE_SECONDS_PER_DOCUMENT="0.005")
         wait_for_part(process, out, done)
         children = psutil.Process(process.pid).children()
         assert len(children) >= 2 or workers == "1"
@@ -104,7 +104,7 @@ def test_kills_at_random_points_leave_no_worker_and_lose_nothing(write_collectio
 
 def test_ctrl_c_and_a_second_run_on_one_folder(write_collection, tmp_path, finishes_right):
     source, out = write_collection(900), tmp_path / "out"
-    process = start(source, out, "--workers", "2", FAKE_SECONDS_PER_BATCH="0.3")
+    process = start(source, out, "--workers", "2", FAKE_SECONDS_PER_DOCUMENT="0.015")
     wait_for_part(process, out, 0)
     with pytest.raises(CorefineError, match="Another run is writing"):
         run_collection([source], out, SETTINGS, force=True)

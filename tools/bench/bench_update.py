@@ -49,10 +49,13 @@ def main() -> None:
         top = arguments.keep or Path(scratch)
         top.mkdir(exist_ok=True)
         command = [COREFINE, "resolve", top / "in", "--workers", 1, *options, "-o"]
-        write_input(before, top / "in", arguments.files)
-        measure(*command, top / "updated")
         write_input(now, top / "in", arguments.files)
-        update, fresh = measure(*command, top / "updated", "--update"), measure(*command, top / "fresh")
+        fresh = measure(*command, top / "fresh")
+        # Undoing the change and making it again saves a second full run.
+        shutil.copytree(top / "fresh", top / "updated")
+        for texts in (before, now):
+            write_input(texts, top / "in", arguments.files)
+            update = measure(*command, top / "updated", "--update")
         updated, wanted = open_results(top / "updated"), open_results(top / "fresh")
         differing = [name for name in SCHEMAS if not updated.read(name).equals(wanted.read(name))]
     print(

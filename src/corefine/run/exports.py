@@ -49,8 +49,8 @@ def _write_corefud(answers: Answers) -> Iterator[bytes]:
     from corefine.parse.parser import load_parser
     from corefine.tables.treebank import corefud_of
 
-    parses = load_parser().parse([document.text for document, _ in answers.values()], entities=False)
-    for (number, (document, resolution)), parsed in zip(answers.items(), parses, strict=True):
+    for number, (document, resolution) in answers.items():
+        [parsed] = load_parser().parse([document.as_source()], entities=False)
         yield corefud_of(document.doc_id, number, resolution, parsed).encode()
 
 
