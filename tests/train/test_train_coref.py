@@ -1,5 +1,4 @@
 import json
-import random
 import re
 import shutil
 import subprocess
@@ -7,40 +6,20 @@ import sys
 from pathlib import Path
 
 import pytest
+from stories import TEXT, write_stories
+from typer.testing import CliRunner
 
 import corefine
-from corefine.evaluate.datasets import read_gold
+from corefine.cli.train import app
 from corefine.parse.syntax import Syntax
+from corefine.storage import shipped
+from corefine.train import user_model
 from corefine.train.alignment import place_clusters
-from corefine.train.boosting import Booster
-from corefine.train.coref import TrainingData, train_coref
+from corefine.train.held_out import Comparison
 from corefine.train.paper import paper_document
 
-V1_MODEL = Path(__file__).parent.parent / "fixtures" / "v1" / "coref-model"
-PEOPLE = [("Anna", "she"), ("Peter", "he"), ("Maria", "she"), ("David", "he"), ("Laura", "she")]
-THINGS = ["boat", "lamp", "piano", "kite", "wagon", "clock"]
-TEXT = "Helen bought a bicycle. Later she painted it."
-
-
-def write_stories(path, n_documents, *, things=True):
-    """With `things` off, only people are mentions, and a bystander is a singleton."""
-    choose, lines = random.Random(0).choice, []
-    for number in range(n_documents):
-        (name, pronoun), thing = choose(PEOPLE), choose(THINGS)
-        opening, closing, whole = ("(2", "2)", "(2)") if things else "---"
-        sentences = [
-            [(name, "(1)"), (choose(["bought", "found"]), "-"), ("a", opening), (thing, closing), (".", "-")],
-            [("Later", "-"), (pronoun, "(1)"), (choose(["sold", "painted"]), "-"), ("it", whole), (".", "-")],
-            [("Neighbours", "-" if things else "(3)"), ("watched", "-"), (".", "-")],
-        ]
-        lines.append(f"#begin document (story{number}); part 0")
-        for sentence in sentences:
-            lines += [f"story{number}\t0\t{i}\t{word}\t{mark}" for i, (word, mark) in enumerate(sentence)] + [
-                ""
-            ]
-        lines.append("#end document")
-    path.write_text("\n".join(lines) + "\n")
-    return path
+CHAINS = [["Helen", "she"], ["a bicycle", "it"]]
+QUICK = ("--fast", "--from-scratch")
 
 
 def chains(model, method="model"):
@@ -50,85 +29,131 @@ def chains(model, method="model"):
 
 
 def train(*arguments):
-    command = [Path(sys.executable).with_name("corefine"), "train", *arguments]
-    return subprocess.run(command, capture_output=True, text=True)
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).output
+
+
+def contents(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 @pytest.fixture(scope="module")
-def trained(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("trained")
-    ran = train(write_stories(folder / "stories.conll", 90), "-o", folder / "model")
-    assert ran.returncode == 0, ran.stderr
-    return folder
+def stories(tmp_path_factory):
+    return write_stories(tmp_path_factory.mktemp("gold") / "stories.conll", 60)
+
+
+@pytest.fixture(scope="module")
+def frozen(stories):
+    """The model, and what the command said."""
+    return stories.with_name("frozen"), train(stories, "-o", stories.with_name("frozen"), "--frozen")
+
+
+@pytest.fixture(scope="module")
+def fresh(stories):
+    train(stories, "-o", stories.with_name("fresh"), *QUICK)
+    return stories.with_name("fresh")
 
 
 @pytest.mark.parametrize("method", ["model", "paper", "tree"])
-def test_a_trained_model_resolves(trained, method):
-    assert chains(trained / "model", method) == [["Helen", "she"], ["a bicycle", "it"]]
+def test_a_trained_model_resolves(frozen, fresh, method):
+    assert chains(frozen[0], method) == chains(fresh, method) == CHAINS
 
 
-def test_the_same_seed_gives_the_same_bytes(trained, tmp_path):
-    train_coref(TrainingData(read_gold([trained / "stories.conll"])), tmp_path, Booster(0))
-    first, second = (folder / "coref" / "model.json" for folder in (trained / "model", tmp_path))
-    assert first.read_bytes() == second.read_bytes()
+def test_both_models_are_scored_on_held_out_documents(frozen):
+    assert "on 54 documents" in frozen[1]
+    assert "CoNLL F1 on 6 held-out documents: new model 100.0, shipped model 100.0.\nUse the" in frozen[1]
 
 
-def test_the_model_follows_the_conventions_of_its_data(tmp_path):
-    stories = write_stories(tmp_path / "people.conll", 90, things=False)
-    train_coref(TrainingData(read_gold([stories])), tmp_path, Booster())
+def test_a_few_documents_do_not_undo_what_the_shipped_model_knows(frozen, resolver):
+    text = (Path(__file__).parents[2] / "examples" / "marie-curie.txt").read_text()
+    ours, theirs = (
+        {
+            (mention.start, mention.end, chain[0].start)
+            for chain in each.resolve(text).chains
+            for mention in chain
+        }
+        for each in (corefine.load(model=frozen[0]), resolver)
+    )
+    assert len(ours & theirs) > 0.8 * len(ours | theirs)
+
+
+def test_a_model_outlives_the_shipped_encoder(frozen, tmp_path, monkeypatch):
+    (tmp_path / "models").mkdir()
+    (tmp_path / "models" / "it").symlink_to(shipped.model_part(None, "it"))
+    monkeypatch.setattr(shipped, "PACKAGE_DATA", tmp_path)
+    assert chains(frozen[0]) == CHAINS
+
+
+def test_the_same_seed_gives_the_same_bytes(stories, fresh, tmp_path):
+    command = Path(sys.executable).with_name("corefine")
+    subprocess.run([command, "train", stories, "-o", tmp_path, *QUICK], check=True)
+    assert contents(tmp_path) == contents(fresh)
+
+
+@pytest.mark.parametrize("option", ["--frozen", "--fast"])
+def test_the_model_follows_the_conventions_of_its_data(tmp_path, option):
+    said = train(write_stories(tmp_path / "people.conll", 90, things=False), "-o", tmp_path, option)
+    assert "CoNLL F1 with singletons on 9 held-out documents: new model 100.0" in said
     found = corefine.load(model=tmp_path).resolve(TEXT + " Neighbours watched.")
     assert [(m.text, m.entity_id) for m in found.mentions] == [("Helen", 0), ("she", 0), ("Neighbours", 1)]
 
 
-def test_one_tiny_document_is_enough_to_train(tmp_path):
-    train_coref(TrainingData(read_gold([write_stories(tmp_path / "one.conll", 1)])), tmp_path, Booster())
-    assert corefine.load(model=tmp_path).resolve(TEXT).text == TEXT
-
-
-def test_a_model_is_not_overwritten(trained):
-    ran = train(trained / "stories.conll", "-o", trained / "model")
-    assert ran.returncode == 1
-    assert "--force" in ran.stderr
+def test_one_sentence_is_refused(tmp_path):
+    with pytest.raises(corefine.CorefineError, match=r"link 2 of their mentions .* at least 50"):
+        train(write_stories(tmp_path / "one.conll", 1), "-o", tmp_path / "model", "--frozen")
+    assert not (tmp_path / "model").exists()
 
 
 def test_a_malformed_file_is_refused_with_its_line(tmp_path):
     path = write_stories(tmp_path / "bad.conll", 2)
     path.write_text(path.read_text().replace("(1)", "(one", 1))
-    ran = train(path, "-o", tmp_path / "model")
-    assert ran.returncode == 1
-    assert "bad.conll, line 2" in ran.stderr
+    with pytest.raises(corefine.CorefineError, match=r"bad\.conll, line 2"):
+        train(path, "-o", tmp_path / "model")
     assert not (tmp_path / "model").exists()
 
 
-def test_format_version_1_opens():
-    assert chains(V1_MODEL) == [["Helen", "she"], ["a bicycle", "it"]]
+class TestOutput:
+    """The training itself is replaced by a copy of a trained model."""
 
+    @pytest.fixture
+    def output(self, frozen, fresh, tmp_path, monkeypatch):
+        def copy(request, data, staged, progress):
+            shutil.copytree(fresh / "coref", staged / "coref")
 
-def flip_a_byte(folder):
-    data = bytearray((folder / "arrays.npz").read_bytes())
-    data[500] ^= 1
-    (folder / "arrays.npz").write_bytes(data)
+        monkeypatch.setattr(user_model, "_train_chains", copy)
+        shutil.copytree(frozen[0], tmp_path / "model")
+        (tmp_path / "model" / "coref" / "notes.txt").write_text("mine")
+        return tmp_path / "model"
 
+    def test_a_model_is_not_overwritten(self, stories, output):
+        with pytest.raises(corefine.CorefineError, match="--force"):
+            train(stories, "-o", output)
 
-def raise_the_version(folder):
-    manifest = json.loads((folder / "model.json").read_text())
-    (folder / "model.json").write_text(json.dumps(manifest | {"format_version": 99}))
+    def test_force_replaces_the_whole_model_and_nothing_else(self, stories, fresh, output):
+        train(stories, "-o", output, "--fast", "--force")
+        assert contents(output) == contents(fresh) | {Path("coref/notes.txt"): b"mine"}
+        assert corefine.load(model=output).provenance == corefine.load(model=fresh).provenance
 
+    def test_the_old_model_stays_when_training_fails(self, stories, output, monkeypatch):
+        def fail(*_, **__):
+            raise MemoryError
 
-@pytest.mark.parametrize(
-    ("damage", "message"),
-    [
-        (flip_a_byte, "arrays.npz does not match its checksum"),
-        (raise_the_version, "format version 99"),
-        (lambda folder: (folder / "noun.txt").write_text("tree"), "noun.txt is truncated"),
-        (lambda folder: (folder / "model.json").unlink(), "unfinished"),
-    ],
-)
-def test_a_damaged_model_is_named(tmp_path, damage, message):
-    shutil.copytree(V1_MODEL, tmp_path / "model")
-    damage(tmp_path / "model" / "coref")
-    with pytest.raises(corefine.CorefineError, match=message):
-        corefine.load(model=tmp_path / "model")
+        before = contents(output)
+        monkeypatch.setattr(user_model, "compare_chains", fail)
+        with pytest.raises(MemoryError):
+            train(stories, "-o", output, "--fast", "--force")
+        assert contents(output) == before
+
+    def test_a_file_of_the_users_is_not_taken_for_the_record(self, stories, output):
+        (output / "model.json").write_text(json.dumps({"mine": True}))
+        with pytest.raises(corefine.CorefineError, match="would be lost"):
+            train(stories, "-o", output, "--fast", "--force")
+
+    def test_a_worse_model_is_not_recommended(self, stories, output, monkeypatch):
+        worse = Comparison("CoNLL F1", 6, "document", 60.0, 70.0)
+        monkeypatch.setattr(user_model, "compare_chains", lambda *_, **__: worse)
+        said = train(stories, "-o", output, "--fast", "--force")
+        assert "new model 60.0, shipped model 70.0. The new model is worse." in said
+        assert "--model" not in said
 
 
 def test_the_papers_labels_stay_with_their_markables(parser, resolver):

@@ -1,6 +1,6 @@
 """Train the shipped coreference models, on data that allows commercial use.
 
-Usage: python tools/coref/train.py DATA [FOLDER] [--only default|fast]
+Usage: python tools/coref/train.py DATA [FOLDER] [--only default|fast] [--threads N]
 
 The .txt files beside this script were written and labelled by a language model. Each line is a document,
 with `[span]N` for a mention of entity N and a written `\\n` for a line break.
@@ -18,7 +18,7 @@ from corefine.evaluate.gold import GoldDocument
 from corefine.evaluate.hard_cases import HardCase
 from corefine.storage.shipped import PACKAGE_DATA, model_part
 from corefine.train.boosting import Booster
-from corefine.train.coref import TrainingData, train_coref
+from corefine.train.coref import CorefTrainer, TrainingData
 
 
 def read_written(path: Path) -> Iterator[GoldDocument]:
@@ -30,23 +30,32 @@ def read_written(path: Path) -> Iterator[GoldDocument]:
         yield GoldDocument(f"{path.stem}:{number}", path.stem, marked.text, list(clusters.values()), [])
 
 
+def written_documents() -> list[GoldDocument]:
+    return [
+        document for path in sorted(Path(__file__).parent.glob("*.txt")) for document in read_written(path)
+    ]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("folder", type=Path, nargs="?", default=PACKAGE_DATA / "models")
     parser.add_argument("--only", choices=["default", "fast"])
+    parser.add_argument(
+        "--threads", type=int, default=0, help="of LightGBM; the result does not depend on it"
+    )
     options = parser.parse_args()
     documents = [document for document in datasets.ontogum(options.data, "train") if document.commercial_ok]
-    for path in sorted(Path(__file__).parent.glob("*.txt")):
-        documents += read_written(path)
+    documents += written_documents()
     data = TrainingData(
         documents, datasets.litbank(options.data, "train"), datasets.gap(options.data, "train")
     )
     with progress_bars() as progress:
+        trainer = CorefTrainer(data, Booster(threads=options.threads), progress)
         if options.only != "default":
-            train_coref(data, options.folder / "fast", Booster(), progress)
+            trainer.train(options.folder / "fast")
         if options.only != "fast":
-            train_coref(data, options.folder, Booster(), progress, Encoder(model_part(None, "encoder")))
+            trainer.train(options.folder, Encoder(model_part(None, "encoder")))
 
 
 if __name__ == "__main__":

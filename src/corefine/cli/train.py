@@ -37,39 +37,58 @@ def train(
         list[Path] | None,
         typer.Option(metavar="DIR", help="Indexes to train 'it' on.", show_default="the starter index"),
     ] = None,
+    fast: Annotated[bool, typer.Option("--fast", help="Train models that do without the encoder.")] = False,
+    frozen: Annotated[
+        bool, typer.Option("--frozen", help="Leave the encoder as it is, and train only the trees.")
+    ] = False,
+    from_scratch: Annotated[
+        bool, typer.Option("--from-scratch", help="Do not build on the shipped trees.")
+    ] = False,
     seed: Annotated[int, typer.Option(min=0, max=2**31 - 1, help="Seed of the coreference models.")] = 0,
     force: Force = False,
 ) -> None:
-    """Train the coreference models, the model of 'it', or both. The shipped one stands in for the other."""
+    """Train the coreference models, the model of 'it', or both, and compare them with the shipped ones."""
     if not (gold or it) or ((people or gap) and not gold):
         raise CorefineError(
             "There is nothing to train on. Name CoNLL-2012 or CorefUD files, or use --it FILE."
         )
-    for half in [output / name for name, wanted in (("it", it), ("coref", gold)) if wanted]:
-        if half.exists() and not force:
-            raise CorefineError(f"{half} exists. Choose another folder, or replace the model with --force.")
 
     from corefine.evaluate.datasets import read_gold
     from corefine.evaluate.gold_gap import read_gap
     from corefine.evaluate.it_gold import read_gold_its
-    from corefine.index.store import open_index
-    from corefine.train.boosting import Booster
-    from corefine.train.coref import TrainingData, train_coref
-    from corefine.train.it import train_it
+    from corefine.train.coref import TrainingData
+    from corefine.train.own_encoder import can_fine_tune
+    from corefine.train.user_model import Request, train_model
 
     started = time.monotonic()
     cases = [case for path in gap or () for case in read_gap(path)]
-    data = TrainingData(read_gold(gold or ()), read_gold(people or ()), cases)
-    its, indexes = (read_gold_its(it) if it else []), [open_index(folder) for folder in index or ()]
-    # Fail now, not after the training, if the folder cannot be made.
-    output.mkdir(parents=True, exist_ok=True)
-    with progress_bars() as progress:
-        if it:
-            train_it(its, indexes or [open_index()], output / "it", progress)
-        if gold:
-            train_coref(data, output, Booster(seed), progress)
-    documents = counted(len(data.documents) + len(data.people) + len(cases), "document")
-    say(
-        f"Trained on {documents} and {counted(len(its), 'use')} of 'it' in {time.monotonic() - started:.0f} "
-        f"s. Use the model with --model {output}."
+    chains = TrainingData(read_gold(gold), read_gold(people or ()), cases) if gold else None
+    wants_tuning = bool(gold) and not (fast or frozen)
+    request = Request(
+        chains,
+        read_gold_its(it) if it else None,
+        index or (),
+        fast=fast,
+        fine_tune=wants_tuning and can_fine_tune(),
+        from_scratch=from_scratch,
+        seed=seed,
     )
+    if wants_tuning and not request.fine_tune:
+        say("The encoder stays as it is. To fine-tune it too, run: pip install 'corefine[train]'")
+    with progress_bars() as progress:
+        outcome = train_model(request, output, progress, force=force)
+    uses = f"{counted(outcome.n_its, 'use')} of 'it'"
+    amounts = filter(None, (gold and counted(outcome.n_documents, "document"), it and uses))
+    say(f"Trained {output} on {' and '.join(amounts)} in {time.monotonic() - started:.0f} s.")
+    for each in outcome.comparisons:
+        verdict = " The new model is worse." if each.is_worse else ""
+        say(
+            f"{each.measure} on {counted(each.count, f'held-out {each.unit}')}: "
+            f"new model {each.new:.1f}, shipped model {each.shipped:.1f}.{verdict}"
+        )
+    if any(each.is_worse for each in outcome.comparisons):
+        say("Keep to the shipped model, or train on more data.")
+    elif len(outcome.comparisons) < bool(gold) + bool(it):
+        say("There are too few uses of 'it' to hold any out. Check the model with `corefine score it` first.")
+    else:
+        say(f"Use the model with --model {output}.")

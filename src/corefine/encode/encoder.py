@@ -17,7 +17,15 @@ from tokenizers import Tokenizer
 
 from corefine.encode.facts import pair_facts
 from corefine.encode.folder import ENCODER_FORMAT, TOKENIZER
-from corefine.encode.inputs import MAX_WIDTH, Framing, Words, load_tokenizer, split_pieces, windows
+from corefine.encode.inputs import (
+    MAX_WIDTH,
+    READ_SCHEMES,
+    Framing,
+    Words,
+    load_tokenizer,
+    split_pieces,
+    windows,
+)
 from corefine.encode.passage import Passage
 from corefine.numeric.columns import group_starts
 from corefine.parse.syntax import Ints, Syntax
@@ -51,7 +59,8 @@ class Encoder:
     """Safe to share between threads. The graphs are loaded when first needed."""
 
     def __init__(self, folder: Path) -> None:
-        ENCODER_FORMAT.open(folder)
+        # A model that was trained on other conventions names the scheme that stands in for the first.
+        self._schemes = [ENCODER_FORMAT.open(folder).get("scheme", 0), *range(1, READ_SCHEMES)]
         self.folder, self.checksum = folder, ENCODER_FORMAT.checksum(folder)
         self._sessions: dict[str, Any] = {}
 
@@ -106,7 +115,7 @@ class Encoder:
 
     def _spans(self, passage: Passage, words: Floats, offset: int, ready: int) -> tuple[NDArray, ...]:
         """The likely spans that begin in the first `ready` of `words` and cut no token."""
-        logits = self._run("mentions", words[None], axis=1)[0][:, :ready]
+        logits = self._run("mentions", words[None], axis=1)[0][self._schemes, :ready]
         first, extra = np.nonzero((logits > _LEAST_LOGITS).any(axis=0))
         inside = first + extra < len(words)
         first, extra = first[inside], extra[inside]

@@ -22,10 +22,15 @@ class CorefModel:
     forests: dict[str, Forest]
     arrays: dict[str, NDArray]
     checksum: str
+    folder: Path
 
     @property
     def reads_encoder(self) -> bool:
         return any(forest.reads_encoder for forest in self.forests.values())
+
+    def texts(self) -> dict[str, str]:
+        """The forests as LightGBM wrote them."""
+        return {name: (self.folder / f"{name}.txt").read_text(encoding="utf-8") for name in self.forests}
 
 
 def load_coref_model(model_folder: Path | None, fast: bool = False) -> CorefModel:
@@ -38,7 +43,7 @@ def load_coref_model(model_folder: Path | None, fast: bool = False) -> CorefMode
         raise COREF_MODEL_FORMAT.damaged(folder, f"{_ARRAYS} cannot be read") from error
     texts = [folder / name for name in manifest["files"] if name != _ARRAYS]
     return CorefModel(
-        {path.stem: Forest.load(path) for path in texts}, arrays, COREF_MODEL_FORMAT.checksum(folder)
+        {path.stem: Forest.load(path) for path in texts}, arrays, COREF_MODEL_FORMAT.checksum(folder), folder
     )
 
 

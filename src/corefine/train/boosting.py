@@ -1,6 +1,7 @@
 """LightGBM training, seeded, with the ranking loss that the coreference models share."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import lightgbm
@@ -8,6 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefine.numeric.columns import Features, as_matrix, softmax_with_none
+from corefine.numeric.trees import Forest
+
+# To learn how many trees to add, every third of these stretches of the data is set aside.
+_STRETCHES = 12
+_PATIENCE = 15
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,12 @@ class Choices:
             np.concatenate([part.weight for part in parts]),
         )
 
+    def column(self, name: str | None) -> NDArray[np.float32]:
+        return self.rows[:, self.names.index(name)] if name else np.zeros(len(self.rows), np.float32)
+
+    def with_columns(self, names: list[str]) -> "Choices":
+        return replace(self, names=names, rows=self.rows[:, list(map(self.names.index, names))])
+
     def only(self, keep: NDArray[np.bool_]) -> "Choices":
         return replace(
             self,
@@ -55,27 +67,85 @@ def ranking_slopes(scores: NDArray, group: NDArray, right: NDArray) -> tuple[NDA
     return predicted - wanted, predicted * (1 - predicted) + 1e-6
 
 
+def ranking_loss(scores: NDArray, choices: Choices) -> float:
+    predicted = softmax_with_none(scores, choices.group)
+    of_right, of_any = (np.bincount(choices.group, predicted * wanted) for wanted in (choices.right, 1))
+    chance = np.where(np.bincount(choices.group, choices.right) > 0, of_right, 1 - of_any)
+    weight = np.zeros(len(chance))
+    weight[choices.group] = choices.weight
+    return float(-weight @ np.log(chance.clip(min=1e-12)))
+
+
+def _objective(choices: Choices, start: NDArray) -> Callable[..., tuple[NDArray, NDArray]]:
+    def gradients(scores: NDArray, _: lightgbm.Dataset) -> tuple[NDArray, NDArray]:
+        slope, curvature = ranking_slopes(scores + start, choices.group, choices.right)
+        return slope * choices.weight, curvature * choices.weight
+
+    return gradients
+
+
 @dataclass(frozen=True)
 class Booster:
+    """Each method gives a model as text."""
+
     seed: int = 0
     threads: int = 0
+    earlier: Mapping[str, str] = field(default_factory=dict)
+    """Models by name. One that is trained under such a name adds its trees to that model."""
 
-    def rank(self, choices: Choices, rounds: int, start_from: str | None = None, **settings: Any) -> str:
+    def rank(
+        self, choices: Choices, rounds: int, start_from: str | None = None, name: str = "", **settings: Any
+    ) -> str:
         """With `start_from`, the model learns what to add to that feature."""
-        start = choices.rows[:, choices.names.index(start_from)] if start_from else 0
+        start = choices.column(start_from)
+        if name in self.earlier:
+            return self._extend(self.earlier[name], choices, start, rounds, settings)
+        objective = _objective(choices, start)
+        return self.fit(choices.names, choices.rows, choices.right, rounds, objective=objective, **settings)
 
-        def gradients(scores: NDArray, _: lightgbm.Dataset) -> tuple[NDArray, NDArray]:
-            slope, curvature = ranking_slopes(scores + start, choices.group, choices.right)
-            return slope * choices.weight, curvature * choices.weight
-
-        return self.fit(choices.names, choices.rows, choices.right, rounds, objective=gradients, **settings)
+    def classify(self, choices: Choices, rounds: int, name: str = "", **settings: Any) -> str:
+        """For groups of one row, where the ranking loss is the logistic loss."""
+        if name in self.earlier:
+            return self.rank(choices, rounds, name=name, **settings)
+        return self.fit(choices.names, choices.rows, choices.right, rounds, **settings)
 
     def fit(self, names: list[str], rows: NDArray, labels: NDArray, rounds: int, **settings: Any) -> str:
-        """The model as text."""
         if not len(rows):
             rows, labels, rounds = np.zeros((2, len(names))), np.zeros(2), 1
             settings["objective"] = "binary"
-        parameters = {
+        data = lightgbm.Dataset(rows, labels.astype(np.float32), feature_name=names)
+        return lightgbm.train(self._parameters(settings), data, rounds).model_to_string()
+
+    def _extend(
+        self, text: str, choices: Choices, start: NDArray, rounds: int, settings: dict[str, Any]
+    ) -> str:
+        """Adds as many trees as help on rows that they did not learn from, which may be none."""
+        forest = Forest(text)
+        choices = choices.with_columns(forest.feature_names)
+        aside = choices.group * _STRETCHES // (choices.group.max(initial=0) + 1) % 3 == 1
+        if aside.all() or not aside.any():
+            return text
+        scores, seen, unseen = start + forest.predict(choices.rows), choices.only(~aside), choices.only(aside)
+        data = lightgbm.Dataset(seen.rows, seen.right)
+        trial = lightgbm.train(
+            self._parameters(settings | {"objective": _objective(seen, scores[~aside]), "metric": "None"}),
+            data,
+            rounds,
+            valid_sets=[data.create_valid(unseen.rows, unseen.right)],
+            feval=lambda added, _: ("loss", ranking_loss(scores[aside] + added, unseen), False),
+            callbacks=[lightgbm.early_stopping(_PATIENCE, verbose=False)],
+        )
+        if trial.best_score["valid_0"]["loss"] >= ranking_loss(scores[aside], unseen):
+            return text
+        return lightgbm.train(
+            self._parameters(settings | {"objective": _objective(choices, start)}),
+            lightgbm.Dataset(choices.rows, choices.right, feature_name=choices.names),
+            trial.best_iteration,
+            init_model=lightgbm.Booster(model_str=text),
+        ).model_to_string()
+
+    def _parameters(self, settings: dict[str, Any]) -> dict[str, Any]:
+        return {
             "objective": "binary",
             "learning_rate": 0.1,
             "num_leaves": 31,
@@ -91,5 +161,3 @@ class Booster:
             "verbose": -1,
             **settings,
         }
-        data = lightgbm.Dataset(rows, labels.astype(np.float32), feature_name=names)
-        return lightgbm.train(parameters, data, rounds).model_to_string()

@@ -1,7 +1,7 @@
 """Train a whole coreference model from annotated documents."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from corefine.encode.encoder import Encoder
@@ -10,7 +10,7 @@ from corefine.evaluate.gold import GoldDocument
 from corefine.evaluate.gold_gap import PronounCase
 from corefine.lexicon import load_lexicon
 from corefine.link.analysis import Analysis, analyse
-from corefine.link.model import save_coref_model
+from corefine.link.model import CorefModel, save_coref_model
 from corefine.mentions.finder import MarkableFinder
 from corefine.numeric.trees import Forest
 from corefine.parse.parser import BATCH_CHARS, load_parser
@@ -24,7 +24,10 @@ from corefine.train.paper import paper_document, train_paper
 from corefine.train.spans import train_edges
 from corefine.workers.batches import batched_by_size
 from corefine.workers.progress import SILENT, Progress
+from corefine.workers.threads import one_thread
 
+PLENTY_OF_LINKS = 10_000
+"""From this many, a model that starts from nothing is about as good as one that extends the shipped model."""
 _PEOPLE_WEIGHT, _PRONOUN_WEIGHT = 0.4, 2.0
 # A set without singletons still has a stray one here and there.
 _SINGLETON_SHARE = 0.1
@@ -42,46 +45,79 @@ class TrainingData:
     def texts(self) -> list[str]:
         return [item.text for items in (self.documents, self.people, self.pronouns) for item in items]
 
+    @property
+    def n_links(self) -> int:
+        return sum(len(cluster) - 1 for document in self.documents for cluster in document.clusters)
 
-def train_coref(
-    data: TrainingData,
-    model_folder: Path,
-    booster: Booster,
-    progress: Progress = SILENT,
-    encoder: Encoder | None = None,
-) -> None:
-    """Without an encoder, a model for `--fast`."""
-    sizes = [len(cluster) for document in data.documents for cluster in document.clusters]
-    if max(sizes, default=0) < 2:
-        raise CorefineError(
-            "The training files mark no chain of two or more mentions. Check their annotation."
+    @property
+    def marks_singletons(self) -> bool:
+        sizes = [len(cluster) for document in self.documents for cluster in document.clusters]
+        return sizes.count(1) > _SINGLETON_SHARE * len(sizes)
+
+
+class CorefTrainer:
+    """Parses the texts and trains the forests that read no encoder, once for any number of models.
+
+    With `start`, trees are added to that model's, and what cannot be extended is kept unless there is plenty
+    to learn it from.
+    """
+
+    def __init__(
+        self,
+        data: TrainingData,
+        booster: Booster,
+        progress: Progress = SILENT,
+        start: CorefModel | None = None,
+    ) -> None:
+        self._data, self._progress, self._start = data, progress, start
+        self._booster = booster = replace(booster, earlier=start.texts() if start else {})
+        progress.start("Parsing", len(data.texts), "documents")
+        self.parses: list[Syntax] = []
+        for batch in batched_by_size(data.texts, len, BATCH_CHARS):
+            self.parses += map(Syntax, load_parser().parse(batch))
+            progress.advance(len(batch))
+        marked = [
+            (syntax, place_clusters(syntax, document.clusters))
+            for syntax, document in zip(self.parses, data.documents, strict=False)
+        ]
+        self._forests = forests = dict(booster.earlier) | train_edges(marked, booster)
+        self._finder = finder = MarkableFinder(
+            Forest(forests["left"]), Forest(forests["right"]), load_lexicon()
         )
-    progress.start("Reading", len(data.texts), "documents")
-    analyses = list(analyse_texts(data.texts, encoder, progress))
-    marked = [
-        (analysis.syntax, place_clusters(analysis.syntax, document.clusters))
-        for analysis, document in zip(analyses, data.documents, strict=False)
-    ]
-    forests = train_edges(marked, booster)
-    finder = MarkableFinder(Forest(forests["left"]), Forest(forests["right"]), load_lexicon())
-    examples = list(make_examples(data, analyses, finder))
-    if not any(example.complete for example in examples):
-        raise CorefineError("The training files hold no noun phrase. Check that their text is English.")
-    linker = train_linker(examples, sizes.count(1) > _SINGLETON_SHARE * len(sizes), booster, progress)
-    forests |= train_paper([paper_document(*each, finder) for each in marked], finder.lexicon, booster)
-    details = {
-        "seed": booster.seed,
-        "documents": len(analyses),
-        "genres": sorted({document.genre for document in (*data.documents, *data.people)}),
-        "commercial_ok": all(document.commercial_ok for document in (*data.documents, *data.people)),
-    }
-    save_coref_model(model_folder, forests | linker.models, linker.arrays, details)
+        if not start or data.n_links >= PLENTY_OF_LINKS:
+            forests |= train_paper(
+                [paper_document(*each, finder) for each in marked], finder.lexicon, booster
+            )
+
+    def train(self, model_folder: Path, encoder: Encoder | None = None, skipped: int = 0) -> None:
+        """Without an encoder, a model for `--fast`. The linker leaves out the first `skipped` documents: it
+        would trust the encoder too far on those that it was tuned on."""
+        data, booster, progress = self._data, self._booster, self._progress
+        analyses = list(analyse_parses(self.parses[skipped:], encoder, progress))
+        examples = list(
+            make_examples(replace(data, documents=data.documents[skipped:]), analyses, self._finder)
+        )
+        if not any(example.complete for example in examples):
+            raise CorefineError("The training files hold no noun phrase. Check that their text is English.")
+        with one_thread():
+            arrays = self._start.arrays if self._start else None
+            linker = train_linker(examples, data.marks_singletons, booster, progress, arrays)
+        forests = self._forests | linker.models
+        details = {
+            "seed": booster.seed,
+            "documents": len(self.parses),
+            "genres": sorted({document.genre for document in (*data.documents, *data.people)}),
+            "commercial_ok": all(document.commercial_ok for document in (*data.documents, *data.people)),
+            **({"extends": self._start.checksum} if self._start else {}),
+        }
+        save_coref_model(model_folder, forests, linker.arrays, details)
 
 
-def analyse_texts(texts: list[str], encoder: Encoder | None, progress: Progress) -> Iterator[Analysis]:
+def analyse_parses(parses: list[Syntax], encoder: Encoder | None, progress: Progress) -> Iterator[Analysis]:
+    progress.start("Reading", len(parses), "documents")
     classifier = load_it_finder(fast=encoder is None).classifier
-    for batch in batched_by_size(texts, len, BATCH_CHARS):
-        yield from analyse(list(map(Syntax, load_parser().parse(batch))), classifier, encoder)
+    for batch in batched_by_size(parses, lambda syntax: len(syntax.parsed.text), BATCH_CHARS):
+        yield from analyse(batch, classifier, encoder)
         progress.advance(len(batch))
 
 

@@ -4,7 +4,7 @@ Each stage feeds the next. So that the next one learns how far to trust it, it g
 models that never saw the document: one for each fold.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -79,15 +79,22 @@ class TrainedLinker:
 
 
 def train_linker(
-    examples: list[Example], singletons: bool, booster: Booster, progress: Progress
+    examples: list[Example],
+    singletons: bool,
+    booster: Booster,
+    progress: Progress,
+    arrays: Mapping[str, NDArray] | None = None,
 ) -> TrainedLinker:
-    """With `singletons`, the annotation marks them, and one more model learns what counts as a mention."""
+    """With `singletons`, the annotation marks them, and one more model learns what counts as a mention.
+
+    `arrays` are the probes and networks that go with the trees that `booster` extends. They stay as they are.
+    """
     progress.start("Training", (2 * len(GROUPS) + 2) * (FOLDS + 1), "models")
     complete = [example for example in examples if example.complete]
     # The last of these sees every fold.
-    linkers = [TrainedLinker({}) for _ in range(FOLDS + 1)]
+    linkers = [TrainedLinker(dict(arrays or {})) for _ in range(FOLDS + 1)]
     reads_encoder = examples[0].discourse.encoded is not None
-    if not reads_encoder:
+    if not (reads_encoder or arrays):
         linkers = [TrainedLinker({"probes": probes}) for probes in _train_probes(complete)]
     final = linkers[-1]
 
@@ -101,17 +108,15 @@ def train_linker(
             yield linker, Choices.joined(others or [choices for _, choices in parts])
             progress.advance(1)
 
-    def classify(choices: Choices) -> str:
-        return booster.fit(choices.names, choices.rows, choices.right, **_MENTION_SETTINGS[reads_encoder])
-
     for linker, example in held_out():
         linker.read_probes(example.discourse)
     for name in ("in_chain", "anaphoric"):
         for trained, choices in each_fold([(e.fold, _mention_choices(e, name)) for e in complete]):
-            trained.models[name] = classify(choices)
+            trained.models[name] = booster.classify(choices, name=name, **_MENTION_SETTINGS[reads_encoder])
     if singletons:
-        final.models["is_mention"] = classify(
-            Choices.joined([_mention_choices(e, "is_mention") for e in complete])
+        final.models["is_mention"] = booster.classify(
+            Choices.joined([_mention_choices(e, "is_mention") for e in complete]),
+            **_MENTION_SETTINGS[reads_encoder],
         )
     for linker, example in held_out():
         linker.judge_mentions(example.discourse)
@@ -126,12 +131,15 @@ def train_linker(
         for trained, choices in each_fold(parts):
             if reads_encoder:
                 trained.models[group] = booster.rank(
-                    choices, start_from="encoder_score", feature_fraction=0.25, **_CORRECTION
+                    choices, start_from="encoder_score", name=group, feature_fraction=0.25, **_CORRECTION
                 )
             else:
                 rounds = _PAIR_ROUNDS[group]
-                trained.models[group] = booster.rank(choices, rounds, feature_fraction=0.25, extra_trees=True)
-                trained.arrays |= fit_network(choices, booster.seed).as_arrays(group)
+                trained.models[group] = booster.rank(
+                    choices, rounds, name=group, feature_fraction=0.25, extra_trees=True
+                )
+                if not arrays:
+                    trained.arrays |= fit_network(choices, booster.seed).as_arrays(group)
         for (linker, _), blocks, scored in zip(held_out(), offered, ranked, strict=True):
             scored[group] = linker.rank(group, blocks)
     drafts = [
@@ -148,15 +156,16 @@ def train_linker(
             for own, pairs, features in blocks
             if own == group
         ]
+        name = f"{group}_chain"
         for trained, choices in each_fold(parts):
-            trained.models[f"{group}_chain"] = booster.rank(choices, start_from="log_odds", **_CORRECTION)
+            trained.models[name] = booster.rank(choices, start_from="log_odds", name=name, **_CORRECTION)
     linked = [
         (example, linker.choose_chains(draft, blocks))
         for (linker, example), draft, blocks in zip(held_out(), drafts, options, strict=True)
         if example.complete
     ]
     scores = Choices.joined([_score_choices(*each) for each in linked])
-    final.models["score"] = booster.fit(scores.names, scores.rows, scores.right, **_SCORE_SETTINGS)
+    final.models["score"] = booster.classify(scores, name="score", **_SCORE_SETTINGS)
     finisher = final.load()
     final.unseen = [(example, finisher.finish(example.discourse, links)) for example, links in linked]
     return final

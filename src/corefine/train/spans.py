@@ -24,6 +24,6 @@ def train_edges(documents: list[tuple[Syntax, list[GoldMention]]], booster: Boos
             right = edges.token == wanted[edges.owner, side]
             examples[name].append(Choices.of(edges.features, edges.owner, right))
     return {
-        "left": booster.rank(Choices.joined(examples["left"]), 100, num_leaves=15),
-        "right": booster.rank(Choices.joined(examples["right"]), 200, num_leaves=24),
+        "left": booster.rank(Choices.joined(examples["left"]), 100, name="left", num_leaves=15),
+        "right": booster.rank(Choices.joined(examples["right"]), 200, name="right", num_leaves=24),
     }

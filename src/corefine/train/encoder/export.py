@@ -19,7 +19,7 @@ from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel
 
 from corefine.encode.facts import N_FACTS
-from corefine.encode.folder import CONFIG, ENCODER_FORMAT, GRAPHS, TOKENIZER
+from corefine.encode.folder import CONFIG, ENCODER_FORMAT, GRAPHS, TOKENIZER, copy_encoder
 from corefine.encode.inputs import READ_SCHEMES
 from corefine.train.encoder.network import EncoderNetwork
 
@@ -159,6 +159,20 @@ def _write_graph(graph: _Graph, inputs: tuple[Tensor, ...], path: Path) -> None:
     onnx.save(model, path)
 
 
+def replace_weights(source: Path, network: EncoderNetwork, folder: Path) -> None:
+    """Write the encoder at `source` anew, with the weights of a network that was imported from it."""
+    weights = _for_export(network).state_dict(prefix=_PREFIX)
+    copy_encoder(source, folder, fine_tuned=True)
+    manifest = ENCODER_FORMAT.open(folder)
+    for name in GRAPHS:
+        model = onnx.load(source / f"{name}.onnx")
+        for stored in model.graph.initializer:
+            if stored.name in weights:
+                stored.CopyFrom(numpy_helper.from_array(weights[stored.name].numpy(), stored.name))
+        onnx.save(model, folder / f"{name}.onnx")
+    ENCODER_FORMAT.seal(folder, [folder / name for name in manifest["files"]], manifest)
+
+
 def import_encoder(folder: Path, dropout: float = 0.0) -> EncoderNetwork:
     """The network of an exported folder, with its weights as they were rounded."""
     ENCODER_FORMAT.open(folder, checksums=True)
@@ -172,7 +186,8 @@ def import_encoder(folder: Path, dropout: float = 0.0) -> EncoderNetwork:
         levels = stored.pop(f"{name}.rows") if f"{name}.rows" in stored else stored.pop(f"{name}.columns").T
         stored[f"{name}.weight"] = levels * stored.pop(f"{name}.scale")[:, None]
     config = AutoConfig.from_pretrained(folder)
-    config.hidden_dropout_prob = config.attention_probs_dropout_prob = dropout / 2
+    # Dropout inside attention would rule out its quick kernel.
+    config.hidden_dropout_prob, config.attention_probs_dropout_prob = dropout / 2, 0.0
     network = EncoderNetwork(AutoModel.from_config(config, add_pooling_layer=False), dropout)
     network.load_state_dict({name: stored[name] for name in network.state_dict()})
     return network

@@ -13,13 +13,14 @@ from corefine.encode.inputs import CLASSES, MAX_WIDTH, SCHEMES, SHAPES
 from corefine.results import IT_LABELS
 
 MENTION_SCHEMES = 5
+IMPOSSIBLE = -1e4
+"""A score that a softmax turns into nothing."""
 _MAX_SIZE = 512
 _SHARED_EDGE, _OWN_EDGE = 96, 32
 _VIEWS, _VIEW_SIZE, _SUMMED = 8, 48, 16
-_OUTSIDE = -1e4
 
 
-def _perceptron(inputs: int, hidden: int, outputs: int, dropout: float) -> nn.Module:
+def _perceptron(inputs: int, hidden: int, outputs: int, dropout: float) -> nn.Sequential:
     return nn.Sequential(
         nn.Linear(inputs, hidden), nn.GELU(), nn.Dropout(dropout), nn.Linear(hidden, outputs)
     )
@@ -64,7 +65,12 @@ class EncoderNetwork(nn.Module):
         windows laid end to end.
         """
         types = {"token_type_ids": shapes} if self.uncased else {}
-        states = self.encoder(input_ids=ids, attention_mask=mask, **types).last_hidden_state.flatten(0, 1)
+        states = self.encoder(input_ids=ids, attention_mask=mask, **types).last_hidden_state
+        return self.pool(states, first, last)
+
+    def pool(self, states: Tensor, first: Tensor, last: Tensor) -> tuple[Tensor, Tensor]:
+        """`words` from the states of the last layer."""
+        states = states.flatten(0, 1)
         words = self.norm(self.mix(self.dropout(torch.cat([states[first], states[last]], -1))))
         return words, self.it(words).float()
 
@@ -92,7 +98,7 @@ class EncoderNetwork(nn.Module):
         """For each span: a vector, how far each of its words is its head, and the logits of its class."""
         at = torch.arange(words.shape[1], device=words.device)
         outside = (at < first[..., None]) | (at > last[..., None])
-        heads = self.head_word(words).mT.float().masked_fill(outside, _OUTSIDE).softmax(-1)
+        heads = self.head_word(words).mT.float().masked_fill(outside, IMPOSSIBLE).softmax(-1)
         parts = [_rows(words, first), _rows(words, last), heads.to(words.dtype) @ words]
         kind = self.scheme(torch.full_like(first, scheme))
         vectors = self.span(torch.cat([*parts, self.width(last - first), kind], -1))
@@ -115,6 +121,15 @@ class EncoderNetwork(nn.Module):
         same = self.pair_out(functional.gelu(hidden))[..., 0].float() + likeness[..., 0].float() - 2
         roles = self.roles(later)[..., 0].index_select(1, a) + self.roles(earlier)[..., 1].index_select(1, b)
         return same, same + roles.float()
+
+    @torch.no_grad()
+    def copy_scheme(self, source: int, target: int) -> None:
+        """Make one scheme score mentions as another does."""
+        for side in (self.opens, self.closes):
+            for weights in side[-1].parameters():
+                own = weights[_SHARED_EDGE:].unflatten(0, (MENTION_SCHEMES, _OWN_EDGE))
+                own[target] = own[source]
+        self.width_bias[target] = self.width_bias[source]
 
     @staticmethod
     def _reach(first: Tensor, words: Tensor) -> Tensor:

@@ -1,0 +1,43 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from stories import TEXT
+
+import corefine
+
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+V1_MODEL = FIXTURES / "v1" / "coref-model"
+
+
+def test_format_version_1_opens():
+    chains = corefine.load(model=V1_MODEL).resolve(TEXT).chains
+    assert [[m.text for m in chain] for chain in chains] == [["Helen", "she"], ["a bicycle", "it"]]
+
+
+def flip_a_byte(folder):
+    data = bytearray((folder / "arrays.npz").read_bytes())
+    data[500] ^= 1
+    (folder / "arrays.npz").write_bytes(data)
+
+
+def raise_the_version(folder):
+    manifest = json.loads((folder / "model.json").read_text())
+    (folder / "model.json").write_text(json.dumps(manifest | {"format_version": 99}))
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (flip_a_byte, "arrays.npz does not match its checksum"),
+        (raise_the_version, "format version 99"),
+        (lambda folder: (folder / "noun.txt").write_text("tree"), "noun.txt is truncated"),
+        (lambda folder: (folder / "model.json").unlink(), "unfinished"),
+    ],
+)
+def test_a_damaged_model_is_named(tmp_path, damage, message):
+    shutil.copytree(V1_MODEL, tmp_path / "model")
+    damage(tmp_path / "model" / "coref")
+    with pytest.raises(corefine.CorefineError, match=message):
+        corefine.load(model=tmp_path / "model")
