@@ -11,7 +11,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 EXAMPLE := Odette bought a boat. It is clear that she loves it. Odette sails every week.
 
 .DEFAULT_GOAL := demo
-.PHONY: demo test setup model index starter-index lexicon train score papers data bench bundle
+.PHONY: demo test setup setup-train model index starter-index lexicon encoder train score papers data bench bundle
 
 demo: model
 	$(COREFINE) explain "$(EXAMPLE)"
@@ -28,6 +28,10 @@ test: setup
 # `setup --lm` builds what the extra `lm` would, and the programs too.
 setup: $(VENV)/.all-installed
 	$(COREFINE) setup --lucene --lm
+
+# With PyTorch, which only training the encoder needs.
+setup-train: model
+	$(INSTALL) --editable '.[train]'
 
 model: $(VENV)/.installed
 	$(COREFINE) setup
@@ -73,6 +77,9 @@ WORDNET ?= /usr/share/wordnet
 
 lexicon: model
 	$(BIN)/python tools/build_lexicon.py $(DATA)/gender/bergsma-lin.tsv.xz --wordnet $(WORDNET)
+
+encoder: setup-train
+	PYTHONPATH=tools $(BIN)/python -m encoder.build $(DATA)
 
 train: setup
 	$(BIN)/python tools/it/train.py $(DATA)
