@@ -78,7 +78,9 @@ def train(
     with progress_bars() as progress:
         outcome = train_model(request, output, progress, force=force)
     uses = f"{counted(outcome.n_its, 'use')} of 'it'"
-    amounts = filter(None, (gold and counted(outcome.n_documents, "document"), it and uses))
+    amounts = [
+        text for text, given in ((counted(outcome.n_documents, "document"), gold), (uses, it)) if given
+    ]
     say(f"Trained {output} on {' and '.join(amounts)} in {time.monotonic() - started:.0f} s.")
     for each in outcome.comparisons:
         verdict = " The new model is worse." if each.is_worse else ""

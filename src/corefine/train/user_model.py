@@ -58,7 +58,7 @@ def train_model(
         raise CorefineError(
             f"{len(its)} examples of 'it' are too few to train on. Give at least {MIN_EXAMPLES}."
         )
-    indexes = [open_index(folder) for folder in request.indexes or [None]]
+    indexes = list(map(open_index, request.indexes)) or [open_index()]
     outcome = Outcome()
     with staging.open() as staged:
         if request.chains:

@@ -50,11 +50,9 @@ def link(
     vectors, heads, classes = network.spans(words, first, last, scheme)
     count = chosen.shape[1]
     a, b = torch.tril_indices(count, count, -1)
-    offsets = np.arange(count) * MAX_WIDTH
     columns = (tensor.numpy(force=True) for tensor in (keys, first, last - first + 1, heads.flatten(1)))
-    facts = np.stack(
-        [pair_facts(*text, offsets, a.numpy(), b.numpy()) for text in zip(*columns, strict=True)]
-    )
+    shared = np.arange(count) * MAX_WIDTH, a.numpy(), b.numpy()
+    facts = np.stack([pair_facts(k, f, w, h, *shared) for k, f, w, h in zip(*columns, strict=True)])
     a, b = a.to(words.device), b.to(words.device)
     same, score = network.pairs(vectors, vectors, a, b, torch.from_numpy(facts).to(words.device))
 
