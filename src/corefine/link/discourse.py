@@ -41,7 +41,7 @@ class Discourse:
         self.traits["non_referential"] = np.array(
             [it[m.head].probability if m.head in it else 0 for m in markables], np.float32
         )
-        self.encoded = encoding and EncodedMentions(encoding, markables)
+        self.encoded = EncodedMentions(encoding, markables) if encoding else None
         read = as_floats(self.encoded.traits()) if self.encoded else {}
         self.traits, self._read_traits = self.traits | read, list(read)
         self.is_pronoun = self.traits["kind"] == Kind.PRONOUN
