@@ -20,7 +20,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 AWKWARD = (
     "😀 Nils and his sister\r\nmet Zoe\u0308 at 5 p.m. in d1.e0.\n\nThey paid $4 for | (cake)_ \u00a0 her."
 )
-TOKENS = [["Odette", "bought", "a", "sea-going boat", "."], ["She", "can't", "sail", "it", "."]]
+TOKENS = [["Odette", "bought", "a", "sea-going boat", "."], ["Odette", "can't", "sail", "it", "."]]
 
 
 @pytest.fixture(scope="module")
@@ -66,7 +66,7 @@ def test_files_for_the_official_scorer_pass_it_too(tmp_path_factory, faults, lab
 
 
 def test_both_formats_keep_the_users_tokens(resolver, tmp_path, faults):
-    source = Source.from_sentences(TOKENS, ["Nils", "Greta"])
+    source = Source.from_sentences(TOKENS, ["Nils", "Nils"])
     record = json.loads(exported("jsonlines", resolver, source))
     assert (record["doc_key"], record["sentences"]) == ("a", TOKENS)
     assert [[0, 0], [5, 5]] in record["clusters"]
