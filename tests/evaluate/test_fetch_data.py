@@ -114,6 +114,7 @@ def tool():
 
     with pytest.MonkeyPatch.context() as patch, ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         patch.syspath_prepend(TOOLS)
+        patch.setattr("os.fsync", lambda _: None)  # Hundreds of them take long on a busy disk.
         names = runpy.run_path(str(TOOLS / "fetch_data.py"))
         threading.Thread(target=server.serve_forever, daemon=True).start()
         mirror = Server(f"http://127.0.0.1:{server.server_port}", retries=0)
