@@ -36,7 +36,10 @@ def tree(*sentences):
         lemmas=[word.lower() for word in words],
         heads=heads,
         deps=labels,
-        ents=[f"B-{name_type}" if name_type else "O" for name_type in types],
+        ents=[
+            f"{'I' if (before, label) == (name_type, 'compound') else 'B'}-{name_type}" if name_type else "O"
+            for name_type, before, label in zip(types, ["", *types], ["", *labels], strict=False)
+        ],
     )
     return syntax_of(doc)
 
@@ -65,7 +68,8 @@ def discourse_of(*sentences):
     syntax = tree(*sentences)
     syntax.parsed.doc.tensor = np.ones((syntax.size, 96), dtype=np.float32)
     alone = syntax.has_word(DEMONSTRATIVES) & ~syntax.has_label("det")
-    found = whole_phrases(syntax) + [markable(syntax, t, t + 1, t) for t in np.flatnonzero(alone).tolist()]
+    found = [m for m in whole_phrases(syntax) if syntax.labels[m.head] != "compound"]
+    found += [markable(syntax, t, t + 1, t) for t in np.flatnonzero(alone).tolist()]
     discourse = Discourse(syntax, LEXICON, found, {})
     discourse.traits["in_chain"] = np.ones(discourse.size, dtype=np.float32)
     return discourse

@@ -24,7 +24,12 @@ class Naming:
 
 def name_chain(syntax: Syntax, chain: list[Markable]) -> Naming:
     is_he_or_she = any(m.pronoun and m.gender in ("masculine", "feminine") for m in chain)
-    if named := [markable for markable in chain if markable.name]:
+    named = [markable for markable in chain if markable.name]
+    # The tagger takes some odd words for names. One of those does not name a chain that has other nouns.
+    is_slip = (
+        len(named) == 1 and syntax.words[named[0].name_tokens[1] - 1].islower() and not named[0].listed_name
+    )
+    if named and not (is_slip and sum(_has_noun(syntax, markable) for markable in chain) > _OFTEN):
         spellings = [as_written(syntax, name_tokens(syntax, markable)) for markable in named]
         best = _best_name(syntax, named, spellings) if len(named) > 1 else 0
         source, name = named[best], named[best].listed_name or spellings[best]
@@ -64,11 +69,13 @@ def _best_name(syntax: Syntax, named: list[Markable], spellings: list[str]) -> i
 
 
 def _best_description(syntax: Syntax, chain: list[Markable], is_one_person: bool) -> Markable:
-    """The first mention that has a noun, which is where a text says most about a thing."""
+    """The first mention that has a noun, which is where a text says most about a thing. In a long
+    chain, the first with its commonest noun."""
     nouns = [m for m in chain if (not is_one_person if m.coordinated else _has_noun(syntax, m))]
     if not nouns:
         return next((markable for markable in chain if not markable.pronoun), chain[0])
-    first = nouns[0]
+    [(commonest, uses)] = Counter(syntax.lemmas[markable.head] for markable in nouns).most_common(1)
+    first = next(m for m in nouns if uses < _OFTEN or syntax.lemmas[m.head] == commonest)
     if len(nouns) > 1 and syntax.tags[first.head] == "NN" and syntax.child(first.head, ("det", "poss")) < 0:
         # A headline leaves out its articles.
         lemma = syntax.lemmas[first.head]

@@ -15,10 +15,18 @@ from corefine.lexicon.word_lists import word_set
 from corefine.link.codes import Number
 from corefine.link.discourse import Discourse
 from corefine.link.pairs import Scored
-from corefine.link.person_names import NameForm, full_names_differ, may_be_one, name_keys, titles_differ
+from corefine.link.person_names import (
+    NameForm,
+    are_relatives,
+    full_names_differ,
+    may_be_one,
+    name_keys,
+    titles_differ,
+)
 from corefine.mentions.finder import stands_alone
+from corefine.mentions.markable import Markable
 from corefine.numeric.columns import expand_ranges
-from corefine.parse.syntax import Flags, Ints
+from corefine.parse.syntax import Flags, Ints, Syntax
 
 # Two names in one clause are two people. In one sentence they often are.
 _IN_ONE_SENTENCE = 0.34
@@ -27,8 +35,10 @@ _NEIGHBOURS = 6
 _CLEAR_LEAD, _CLEAR_GENDER = 0.7, 0.6
 # Two names with no word in common join on one link only if that can cost few mentions.
 _FEW_MENTIONS, _ALIAS_SHARE = 2, 0.3
-_MANY_MENTIONS = 20
+_LEAST_IN_CHAIN = 0.1
+_FREQUENT, _MANY_MENTIONS = 6, 20
 _MOST_RIVALS = 50
+_JOINTS = word_set("of and for")
 _NAMING_VERBS = word_set("be become call name rename dub know bear")
 
 
@@ -98,6 +108,10 @@ class Cast:
             )
         return by_name and self._is_alias(own_forms, other_forms)
 
+    def names_one_thing(self, form: int) -> bool:
+        """Whether the form is frequent, and all its uses may be taken for one thing."""
+        return self._uses[form] >= _FREQUENT and form not in self.options and not self._is_title(form)
+
     def _is_title(self, form: int) -> bool:
         """As in "the Duchess", who need not be the same woman throughout."""
         return TITLES.issuperset(self._forms[form].words)
@@ -110,11 +124,14 @@ class Cast:
         return sum(self._support[one, other] for one in ours for other in set(theirs))
 
     def _stand_apart(self, one: int, other: int) -> bool:
-        least = max(1, _SIDE_BY_SIDE_SHARE * min(self._uses[one], self._uses[other]))
+        # A thing may be named twice in a breath, as a part and as the whole.
+        once = 1 if self._forms[one].is_person or self._forms[other].is_person else 2
+        least = max(once, _SIDE_BY_SIDE_SHARE * min(self._uses[one], self._uses[other]))
         return (
             self._meetings[one, other] >= least
             or self._gender[one] * self._gender[other] < 0
             or titles_differ(self._forms[one], self._forms[other])
+            or are_relatives(self._forms[one], self._forms[other])
         )
 
     def _settle(self) -> None:
@@ -175,7 +192,7 @@ def _name_forms(discourse: Discourse) -> list[NameForm | None]:
     singular = (discourse.traits["number"] != Number.PLURAL).tolist()
     return [
         NameForm(
-            m.title, m.name, m.semantic_class == "person" and is_one and not _is_nation(discourse, m.head)
+            m.title, m.name, m.semantic_class == "person" and is_one and _is_personal(discourse.syntax, m)
         )
         if m.name and not m.listed_name and (is_likely or stands_alone(discourse.syntax, m))
         else None
@@ -192,12 +209,15 @@ def _plain_uses(discourse: Discourse) -> Flags:
     is_whole |= (traits["in_chain"] > 0.5) & ~syntax.has_child(syntax.has_label("conj cc"))[discourse.head]
     argument = syntax.has_label("nsubj nsubjpass dobj dative pobj poss")[syntax.role_bearer[discourse.head]]
     argument &= ~syntax.has_label("appos")[discourse.head]
+    argument &= traits["in_chain"] > _LEAST_IN_CHAIN
     modifier = syntax.has_label("compound nmod amod")[discourse.head]
     return is_whole & (argument | ((traits["in_chain"] > 0.5) & (discourse.is_person | ~modifier)))
 
 
-def _is_nation(discourse: Discourse, head: int) -> bool:
-    return discourse.syntax.name_types[head] == "NORP"
+def _is_personal(syntax: Syntax, markable: Markable) -> bool:
+    """Not "an Italian", nor "Ann Lee of Acme", whose last word is no surname."""
+    is_joined = not markable.title and not _JOINTS.isdisjoint(syntax.lowers[slice(*markable.name_tokens)])
+    return syntax.name_types[markable.head] != "NORP" and not is_joined
 
 
 def _genders(discourse: Discourse, scored: Scored, form: Ints, forms: list[NameForm]) -> list[int]:

@@ -1,5 +1,6 @@
 """From the probabilities of candidate antecedents to chains."""
 
+from bisect import bisect_left
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
@@ -45,7 +46,7 @@ class _Chain:
 
 def decode(discourse: Discourse, scored: Scored, cast: Cast) -> list[Link | None]:
     """Each mention joins the chain whose members are most probable together, if that, times EAGERNESS, is
-    more probable than having no antecedent. Chains never merge, so one wrong link moves one mention and the
+    more probable than having no antecedent. So one wrong link moves one mention and the
     pronouns that follow it. A name joins the chain of its character, whatever stands near it."""
     scored = scored.only(np.lexsort((-scored.probability, scored.pairs.anaphor)))
     pairs = scored.pairs
@@ -92,7 +93,31 @@ def decode(discourse: Discourse, scored: Scored, cast: Cast) -> list[Link | None
             latest_of_key[key] = anaphor
         if plain[anaphor]:
             latest_of_form[forms[anaphor]] = anaphor
+    _join_namesakes(links, chains, cast)
     return links
+
+
+def _join_namesakes(links: list[Link | None], chains: list[_Chain], cast: Cast) -> None:
+    """A name that follows a fresh description ("The city ... Paris") starts a second chain, which every later
+    mention would prefer for being nearer. Such chains are one, unless their other names forbid it."""
+    members: dict[int, list[int]] = {}
+    for mention, chain in enumerate(chains):
+        members.setdefault(id(chain), []).append(mention)
+    holders: dict[int, tuple[_Chain, list[int]]] = {}
+    for mentions in members.values():
+        chain = chains[mentions[0]]
+        forms = [form for form in chain.forms if cast.names_one_thing(form)] if len(mentions) > 1 else []
+        holder = chain, mentions
+        for earlier, others in (holders[form] for form in forms if form in holders):
+            if earlier.admits(chain) and all(
+                cast.may_join(form, earlier.forms, False) for form in chain.forms
+            ):
+                links[mentions[0]] = Link(others[bisect_left(others, mentions[0]) - 1], 0.0, "model")
+                earlier.absorb(chain)
+                holder = earlier, others
+                break
+        for form in forms:
+            holders.setdefault(form, holder)
 
 
 def _keys(discourse: Discourse, cast: Cast) -> list[Hashable]:

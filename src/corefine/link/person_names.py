@@ -29,8 +29,14 @@ def titles_differ(one: NameForm, other: NameForm) -> bool:
 
 
 def full_names_differ(one: NameForm, other: NameForm) -> bool:
-    """As "Ann Lee" and "Sue Lee" do."""
+    """As "Ann Lee" and "Ann Ray" do."""
     return len(one.words) > 1 and len(other.words) > 1 and not may_be_one(one, other)
+
+
+def are_relatives(one: NameForm, other: NameForm) -> bool:
+    """One surname with different given names."""
+    is_family = one.is_person and other.is_person and one.words[-1] == other.words[-1]
+    return is_family and full_names_differ(one, other)
 
 
 def name_keys(form: NameForm) -> list[str]:

@@ -236,7 +236,9 @@ def share_between_names(markables: list[Markable]) -> None:
     votes: defaultdict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
     for markable in named:
         if markable.semantic_class != "unknown":
-            votes[markable.name][markable.semantic_class] += 3 if markable.role >= 0 else 1
+            votes[markable.name][markable.semantic_class] += (
+                3 if markable.role >= 0 or markable.read_class else 1
+            )
     fuller: dict[str, Markable] = {}
     roles: dict[tuple[str, ...], int] = {}
     for markable in named:
@@ -248,7 +250,12 @@ def share_between_names(markables: list[Markable]) -> None:
         gendered_title = markable.title in MASCULINE_TITLES or markable.title in FEMININE_TITLES
         if markable.semantic_class == "person" and (len(markable.name) > 1 or gendered_title):
             fuller[markable.name[0]] = fuller[markable.name[-1]] = markable
-        elif len(markable.name) == 1 and markable.number == "singular" and markable.name[0] in fuller:
+        elif (
+            len(markable.name) == 1
+            and markable.number == "singular"
+            and markable.name[0] in fuller
+            and (markable.semantic_class == "person" or markable.read_class in ("", "person"))
+        ):
             markable.semantic_class = "person"
             markable.gender_counts = fuller[markable.name[0]].gender_counts
             markable.role = max(markable.role, fuller[markable.name[0]].role)

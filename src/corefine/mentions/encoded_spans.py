@@ -14,7 +14,7 @@ from corefine.parse.tags import VERB_TAGS
 
 LEAST_CHANCE = 0.011
 """A span that is less likely than this keeps the parser's edges."""
-_SURE_OF_CLASS = 0.8
+_SURE_OF_CLASS, _SURELY_NO_PERSON = 0.8, 0.1
 # The encoder's abstract things and times are too wide to replace a class that the lexicon gives.
 _CLASS_NAMES = {"organization": "organisation", "plant": "object", "substance": "object", "time": ""}
 _READ_CLASSES = np.array([*(_CLASS_NAMES.get(name, name) for name in CLASSES), ""], dtype=object)
@@ -57,7 +57,9 @@ def join_spans(
 def _sure_classes(reading: Reading) -> list[str]:
     """With one more, empty, for a markable that has no span."""
     weights = np.exp(reading.classes - reading.classes.max(axis=1, keepdims=True))
-    sure = np.where(1 / weights.sum(axis=1) > _SURE_OF_CLASS, weights.argmax(axis=1), -1)
+    shares = weights / weights.sum(axis=1, keepdims=True)
+    is_sure = (shares.max(axis=1) > _SURE_OF_CLASS) | (shares[:, CLASSES.index("person")] < _SURELY_NO_PERSON)
+    sure = np.where(is_sure, weights.argmax(axis=1), -1)
     return _READ_CLASSES[np.append(sure, -1)].tolist()
 
 

@@ -38,6 +38,8 @@ def name_extent(syntax: Syntax, head: int, first: int, stop: int) -> tuple[int, 
             start -= 1
     while start > first and bare(syntax.lowers[start - 1]) in TITLES and syntax.words[start - 1][0].isupper():
         start -= 1
+    while start < head and syntax.words[start] in ("'", '"'):
+        start += 1
     while end - 1 > head and syntax.lowers[end - 1] in _MINOR_WORDS:
         end -= 1
     return start, end
