@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import corefine
-from corefine.evaluate.hard_cases import read_hard_cases
+from corefine.evaluate.hard_cases import EVERY_PRONOUN, read_hard_cases
 from corefine.read.limits import MAX_DOCUMENT_CHARS
 
 ROOT = Path(__file__).parent.parent
@@ -32,7 +32,8 @@ def test_chains_and_an_extraposition(resolver):
     assert (found.entities[0].name, found.entities[0].semantic_class) == ("Odette", "person")
 
 
-def test_hard_cases(resolver):
+def test_hard_cases():
+    resolver = corefine.load(**EVERY_PRONOUN)
     cases = list(read_hard_cases(ROOT / "tests" / "fixtures" / "hard-cases.jsonl"))
     faults = {case.kind: fault for case in cases if (fault := case.fault(resolver.resolve(case.text)))}
     assert len(cases) == 12

@@ -28,6 +28,7 @@ from corefine.parse.syntax import Syntax
 from corefine.read.limits import MAX_DOCUMENT_CHARS
 from corefine.results import METHODS, ItDecision, Resolution
 from corefine.rewrite.policy import MIN_CONFIDENCE, Policy
+from corefine.rewrite.rewriter import Rewriter
 from corefine.source import Source, Span
 from corefine.storage.shipped import model_part, refusal_of_fast
 from corefine.workers.batches import batched_by_size
@@ -74,7 +75,7 @@ class Resolver(Reloadable):
         self._finder = MarkableFinder(model.forests["left"], model.forests["right"], lexicon)
         self._linker = LearnedLinker(model.forests, model.arrays)
         self._paper = None if method == "model" else PaperLinker(model.forests, method, lexicon)
-        self._policy = policy
+        self._rewriter = Rewriter.of(model, encoder is not None, policy)
         self._parser = load_parser()
         self.provenance = {**it_finder.provenance, **lexicon.provenance, "coref_model": model.checksum}
         """Checksums of the index, models and tables in use."""
@@ -115,7 +116,9 @@ class Resolver(Reloadable):
         return list(map(self._resolve_analysed, sources, analyses))
 
     def _resolve_analysed(self, source: Source, analysis: Analysis) -> Resolution:
-        resolution = build_resolution(analysis.syntax, self._link(analysis), tuple(analysis.it.values()))
+        linked = self._link(analysis)
+        resolution = build_resolution(analysis.syntax, linked, tuple(analysis.it.values()))
+        resolution = self._rewriter.rewrite(resolution, analysis.syntax, linked, analysis.encoding)
         return replace(resolution, sentences=source.sentences or _sentences(analysis.syntax))
 
     def _link(self, analysis: Analysis) -> Linked:

@@ -1,6 +1,9 @@
 """What corefine says about a text. Field names are the columns of the tables; offsets count code points."""
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Literal, get_args
 
 from corefine.source import Span, TokenRange, token_ranges
@@ -104,6 +107,27 @@ class Substitution:
     """The probability that the inserted words name the referent."""
 
 
+def original_span(substitutions: Sequence[Substitution], start: int, end: int, origin: int = 0) -> Span:
+    """Where `resolved_text[start:end]` came from in `text`. Part of a replacement gives all that it replaced.
+
+    `origin` is the place in `text` at which the resolved text begins, as a chunk's does.
+    """
+    if not 0 <= start <= end:
+        raise ValueError(
+            f"{start} to {end} is no span: give a start from 0, and an end that is not before it"
+        )
+
+    def moved(offset: int, n_edits_before: int, side: str) -> int:
+        if not n_edits_before:
+            return origin + offset
+        edit = substitutions[n_edits_before - 1]
+        return getattr(edit, side) if offset < edit.resolved_end else edit.end + offset - edit.resolved_end
+
+    key = attrgetter("resolved_start")
+    first = moved(start, bisect_right(substitutions, start, key=key), "start")
+    return first, moved(end, bisect_left(substitutions, end, key=key), "end") if end > start else first
+
+
 @dataclass(frozen=True, slots=True)
 class Resolution:
     text: str
@@ -115,6 +139,14 @@ class Resolution:
     substitutions: tuple[Substitution, ...] = ()
     sentences: tuple[tuple[Span, ...], ...] = ()
     """The tokens of each sentence: the user's own, if the text was given as tokens."""
+
+    def original_span(self, start: int, end: int) -> Span:
+        """Where `resolved_text[start:end]` came from in `text`."""
+        return original_span(self.substitutions, start, end)
+
+    def original_offset(self, offset: int) -> int:
+        """The place in `text` of a character of `resolved_text`, or the start of what was replaced there."""
+        return self.original_span(offset, offset)[0]
 
     @property
     def chains(self) -> list[list[Mention]]:

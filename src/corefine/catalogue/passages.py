@@ -1,16 +1,11 @@
 """The sentences around mentions, found without a parser so that a search starts at once."""
 
-import re
 from dataclasses import dataclass
 from typing import Any
 
-from corefine.read.sentence_marks import CLOSERS, LEADING_ABBREVIATIONS, STOPS
+from corefine.read.sentence_marks import SENTENCE_BREAK
 
 _REACH = 300
-_NOT_ABBREVIATED = "".join(
-    rf"(?<!\b{word}.)" for word in ("[A-Z]", "St", "Jr", *LEADING_ABBREVIATIONS.title().split())
-)
-_BREAK = re.compile(rf"\n[^\S\n]*\n|[{STOPS}]{_NOT_ABBREVIATED}[{CLOSERS}”’]*\s+(?=[\"'“‘(]*[A-Z])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,8 +52,8 @@ def opening_passage(text: str) -> Passage:
 
 def _sentence(text: str, start: int, end: int) -> tuple[int, int, tuple[bool, bool]]:
     low, high = max(0, start - _REACH), min(len(text), end + _REACH)
-    earlier = [found.end() for found in _BREAK.finditer(text, low, start + 2) if found.end() <= start]
-    later = _BREAK.search(text, max(start, end - 1), high)
+    earlier = [found.end() for found in SENTENCE_BREAK.finditer(text, low, start + 2) if found.end() <= start]
+    later = SENTENCE_BREAK.search(text, max(start, end - 1), high)
     cut = (low > 0 and not earlier, high < len(text) and not later)
     first = max(low, text.find(" ", low, start)) if cut[0] else max(earlier, default=0)
     last = max(end, text.rfind(" ", end, high)) if cut[1] else later.end() if later else high

@@ -70,8 +70,8 @@ def coref(
     from corefine.evaluate.scoring import ChainOptions, score_files
     from corefine.run.settings import Settings
 
-    def resolve(name: str, texts: "Sequence[str]") -> "Iterator[Resolution]":
-        engine = Settings("resolve", name, index, model, gender_table, names).load_engine()
+    def resolve(name: str, texts: "Sequence[str]", **rewriting: Any) -> "Iterator[Resolution]":
+        engine = Settings("resolve", name, index, model, gender_table, names, **rewriting).load_engine()
         progress.start(name, len(texts), "texts")
         for resolution in engine.stream(texts):
             progress.advance(1)
@@ -89,7 +89,11 @@ app.command("it", epilog=score_it.EXAMPLE)(score_it.score_it)
 
 def _as_markdown(card: "Scorecard") -> str:
     columns = list(card.figures.values())
-    rows = ([name, *(_number(name, column[name]) for column in columns)] for name in columns[0])
+    # Another system's file has chains, but no resolved text.
+    rows = (
+        [name, *(_number(name, column[name]) if name in column else "" for column in columns)]
+        for name in columns[-1]
+    )
     return "\n".join([card.title, "", markdown_table(["", *card.figures], rows), "", *card.notes])
 
 

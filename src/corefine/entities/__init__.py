@@ -1,1 +1,1 @@
-"""From chains of mentions to entities and resolved text."""
+"""From chains of mentions to entities."""

@@ -2,13 +2,13 @@
 
 from corefine.entities.members import find_members
 from corefine.entities.naming import Naming, name_chain
-from corefine.entities.rewriting import resolve_text
 from corefine.link.links import Linked, Utterance
 from corefine.parse.syntax import Syntax
 from corefine.results import Entity, ItDecision, Mention, Quotation, Resolution
 
 
 def build_resolution(syntax: Syntax, linked: Linked, it: tuple[ItDecision, ...]) -> Resolution:
+    """With nothing replaced yet."""
     markables, chains = linked.markables, linked.chains()
     entity_of = [0] * len(markables)
     for entity, chain in enumerate(chains):
@@ -18,7 +18,7 @@ def build_resolution(syntax: Syntax, linked: Linked, it: tuple[ItDecision, ...])
     members = find_members(syntax, markables, chains, entity_of, namings)
     return Resolution(
         syntax.parsed.text,
-        resolve_text(syntax, markables, entity_of, namings),
+        syntax.parsed.text,
         _mentions(syntax, linked, entity_of, namings),
         tuple(_entity(entity, len(chain), namings, members[entity]) for entity, chain in enumerate(chains)),
         it,

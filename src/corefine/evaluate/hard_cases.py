@@ -9,9 +9,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
+from typing import Any
 
 from corefine.evaluate.gold import Span, malformed, numbered_lines
 from corefine.results import Resolution
+
+EVERY_PRONOUN: dict[str, Any] = {"min_confidence": 0.0, "replace": ("quotations", "participants")}
+"""The arguments of `load` that a case's resolved text assumes."""
 
 _MARK = re.compile(r"\[|\]([0-9]+)")
 

@@ -10,13 +10,15 @@ from corefine.evaluate import datasets
 from corefine.evaluate.chain_scores import Clusters, align_response, clusters_of, score_chains
 from corefine.evaluate.gold_gap import read_gap, read_winogender
 from corefine.evaluate.gold_quotations import LITBANK_QUOTATIONS, read_litbank_quotations, read_novels
-from corefine.evaluate.hard_cases import read_hard_cases
+from corefine.evaluate.hard_cases import EVERY_PRONOUN, read_hard_cases
 from corefine.evaluate.official import check_free, write_official
 from corefine.evaluate.pronoun_scores import score_gap, score_winogender
+from corefine.evaluate.replacement_scores import score_replacements
 from corefine.evaluate.speaker_scores import score_novels, score_speakers
 from corefine.results import Resolution
 
-Resolve = Callable[[Sequence[str]], Iterator[Resolution]]
+Resolve = Callable[..., Iterator[Resolution]]
+"""Takes texts and, for hard cases, the arguments `min_confidence` and `replace` of `load`."""
 
 
 @dataclass(frozen=True)
@@ -99,12 +101,16 @@ def _score_chains(
         predicted["response"] = align_response(
             documents, datasets.read_gold([options.response], response=True)
         )
+    rewriting: dict[str, dict[str, float]] = {}
     for method, resolve in methods.items():
-        predicted[method] = list(map(clusters_of, resolve([document.text for document in documents])))
+        resolutions = list(resolve([document.text for document in documents]))
+        predicted[method] = list(map(clusters_of, resolutions))
+        rewriting[method] = score_replacements(documents, resolutions)
     if options.write_to:
         write_official(options.write_to, documents, predicted, singletons=options.singletons)
     figures = {
         method: score_chains(documents, clusters, singletons=options.singletons, by_genre=options.by_genre)
+        | rewriting.get(method, {})
         for method, clusters in predicted.items()
     }
     counted = "with" if options.singletons else "without"
@@ -130,7 +136,7 @@ def _score_hard_cases(name: str, paths: Sequence[Path], methods: Mapping[str, Re
     cases = [case for path in paths for case in read_hard_cases(path)]
     card = Scorecard(f"{name}. Cases: {len(cases):,}", {})
     for method, resolve in methods.items():
-        answers = zip(cases, resolve([case.text for case in cases]), strict=True)
+        answers = zip(cases, resolve([case.text for case in cases], **EVERY_PRONOUN), strict=True)
         faults = [
             f"{method} fails {case.kind}: {fault}"
             for case, answer in answers

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from corefine.errors import CorefineError
 
 MIN_CONFIDENCE = 0.8
+CHUNK_CHARS = 1000
 REPLACEABLE = ("quotations", "participants", "descriptions")
 
 

@@ -22,6 +22,7 @@ from corefine.train.labels import complete_labels, people_labels, pronoun_labels
 from corefine.train.linker import FOLDS, Example, train_linker
 from corefine.train.paper import paper_document, train_paper
 from corefine.train.spans import train_edges
+from corefine.train.substitutes import train_sources
 from corefine.workers.batches import batched_by_size
 from corefine.workers.progress import SILENT, Progress
 from corefine.workers.threads import one_thread
@@ -102,7 +103,7 @@ class CorefTrainer:
         with one_thread():
             arrays = self._start.arrays if self._start else None
             linker = train_linker(examples, data.marks_singletons, booster, progress, arrays)
-        forests = self._forests | linker.models
+        forests = self._forests | linker.models | train_sources(linker.unseen, analyses, booster)
         details = {
             "seed": booster.seed,
             "documents": len(self.parses),

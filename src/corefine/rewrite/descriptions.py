@@ -9,7 +9,7 @@ from corefine.parse.tags import NOUN_TAGS, PLURAL_TAGS, PROPER_TAGS, SUBJECTS
 # A pronoun that these bind has no one referent: "every guest took their seat".
 _QUANTIFIERS = word_set(
     "every each no any either neither which what whatever whose someone somebody anyone anybody everyone "
-    "everybody nobody none something anything everything nothing"
+    "everybody nobody none something anything everything nothing most few fewer more less"
 )
 _MADE_DEFINITE = {
     **dict.fromkeys(("a", "an", "some", "many", "several", "one", "such"), "the"),
@@ -18,6 +18,10 @@ _MADE_DEFINITE = {
 }
 _FOCUS_WORDS = word_set("such many quite rather so too only even just also")
 _AMOUNTS = word_set("lot lots plenty couple bunch number")
+_COUNTABLE = word_set("person animal organisation")
+_VERBS_WITH_COMPLEMENT = word_set("keep hold make deem render consider declare leave find")
+_OPENING_TAGS = NOUN_TAGS | word_set("DT PDT PRP$ CD JJ JJR JJS VBN VBG RB RBS $ FW")
+_MAX_TOKENS, _MAX_OWNER_TOKENS = 10, 6
 _PROPER_TYPES = word_set("PERSON ORG NORP GPE LOC FAC PRODUCT LANGUAGE")
 
 
@@ -32,11 +36,39 @@ def repeatable_tokens(syntax: Syntax, source: Markable) -> list[int]:
         else syntax.tags[source.head] in NOUN_TAGS
     ):
         return []
+    if len(tokens) > _MAX_TOKENS or _is_misparsed(syntax, source, tokens):
+        return []
     # "such a boat", "only the mayor", "so many towns"
     has_focus = tokens[0] != source.head and lowers[tokens[0]] in _FOCUS_WORDS
     if has_focus and (syntax.tags[tokens[1]] in ("DT", "PRP$", "CD") or lowers[tokens[1]] == "many"):
         return tokens[1:]
     return tokens
+
+
+def _is_misparsed(syntax: Syntax, source: Markable, tokens: list[int]) -> bool:
+    """In "keep the Information secret", the last word is no part of the phrase."""
+    head, before = source.head, source.head - 1
+    is_object = syntax.labels[head] == "dobj" and syntax.lemmas[syntax.heads[head]] in _VERBS_WITH_COMPLEMENT
+    follows_noun = syntax.tags[before] in PLURAL_TAGS or (
+        syntax.words[before].istitle() and before > source.first
+    )
+    if is_object and before in tokens and follows_noun and syntax.words[head].islower():
+        return True
+    spans_paragraphs = syntax.paragraph[tokens[0]] != syntax.paragraph[tokens[-1]]
+    return spans_paragraphs or tokens[0] > source.first + 1 or syntax.tags[tokens[0]] not in _OPENING_TAGS
+
+
+def owner_tokens(syntax: Syntax, source: Markable, tokens: list[int]) -> list[int]:
+    """Those that can take a possessive ending. In "the roof of the barn's tiles" it would go to the barn, and
+    a long phrase or one that has a possessor already cannot bear it."""
+    is_amount = syntax.lowers[source.head] in _AMOUNTS
+    if not (source.coordinated or is_amount) and syntax.lowers[source.head + 1] == "of":
+        tokens = tokens[: tokens.index(source.head) + 1]
+        if syntax.tags[tokens[0]] != "DT":
+            return []
+    possessors = [place for place, token in enumerate(tokens) if syntax.tags[token] == "POS"]
+    is_stacked = bool(possessors) and len(tokens) - possessors[0] > 2
+    return [] if is_stacked or len(tokens) > _MAX_OWNER_TOKENS else tokens
 
 
 def _is_whole_group(syntax: Syntax, source: Markable, tokens: list[int]) -> bool:
@@ -58,9 +90,10 @@ def definite_form(
         return article + joined(syntax, tokens[noun:], words[noun:]), syntax.tags[tokens[-1]] in PLURAL_TAGS
     if opening in _MADE_DEFINITE and tokens[0] != source.head:
         words[0] = _MADE_DEFINITE[opening]
-    elif _is_bare_plural(syntax, source.head) and (
-        syntax.tags[tokens[0]] == "CD" or not _is_kind(syntax, source)
-    ):
+    elif (
+        _is_bare_plural(syntax, source.head)
+        and (syntax.tags[tokens[0]] == "CD" or not _is_kind(syntax, source))
+    ) or _lacks_article(syntax, source, tokens):
         words[0] = f"the {words[0]}"
     for place, token in enumerate(tokens[1:], start=1):
         if syntax.lowers[token] in ("a", "an") and syntax.tags[token - 1] in ("CC", ","):
@@ -70,6 +103,12 @@ def definite_form(
 
 def _is_bare_plural(syntax: Syntax, noun: int) -> bool:
     return syntax.tags[noun] == "NNS" and syntax.child(noun, ("det", "poss")) < 0
+
+
+def _lacks_article(syntax: Syntax, source: Markable, tokens: list[int]) -> bool:
+    """As in the headline "Man bites dog"."""
+    is_countable = source.semantic_class in _COUNTABLE and syntax.tags[source.head] == "NN"
+    return is_countable and not any(syntax.tags[token] in ("DT", "PRP$", "POS", "CD") for token in tokens)
 
 
 def _is_kind(syntax: Syntax, source: Markable) -> bool:

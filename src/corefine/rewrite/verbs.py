@@ -36,6 +36,17 @@ def written_out(syntax: Syntax, token: int) -> str | None:
     return "has" if is_active else full
 
 
+def agreeing_number(syntax: Syntax, subject: int) -> str:
+    """`singular` or `plural`, if the token is the subject of a verb that shows it; otherwise ""."""
+    if syntax.labels[subject] not in SUBJECTS or syntax.child(subject, ("conj",)) >= 0:
+        return ""
+    auxiliary = syntax.child(syntax.heads[subject], _AUXILIARIES)
+    finite = syntax.heads[subject] if auxiliary < 0 else auxiliary
+    if syntax.tags[finite] == "VBZ" or syntax.lowers[finite] == "was":
+        return "singular"
+    return "plural" if syntax.tags[finite] == "VBP" or syntax.lowers[finite] == "were" else ""
+
+
 def singular_verbs(syntax: Syntax, subject: int) -> Iterator[tuple[int, str]]:
     """Each verb that agrees with `subject` and must change, with its third person singular."""
     if syntax.labels[subject] not in SUBJECTS or syntax.child(subject, ("conj",)) >= 0:

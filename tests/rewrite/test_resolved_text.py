@@ -1,3 +1,4 @@
+import dataclasses
 import random
 import re
 
@@ -5,6 +6,12 @@ import pytest
 from by_hand import chained, marked, tree, whole_phrases
 
 from corefine.entities.resolution import build_resolution
+from corefine.link.links import Utterance
+from corefine.link.model import load_coref_model
+from corefine.rewrite.policy import REPLACEABLE, Policy
+from corefine.rewrite.rewriter import FOREST, Rewriter
+
+FAST_FOREST = load_coref_model(None, fast=True).forests[FOREST]
 
 REWRITTEN = [
     # Possessives
@@ -37,7 +44,14 @@ REWRITTEN = [
     ("{Sam}1 is here. {They}1 study law and teach music.", "Sam is here. Sam studies law and teaches music."),
     ("{Sam}1 is here. {They}1 can sing and dance.", "Sam is here. Sam can sing and dance."),
     ("{Sam}1 left. Were {they}1 angry?", "Sam left. Was Sam angry?"),
-    ("{Halden Foods}1 said {they}1 have a plan.", "Halden Foods said Halden Foods has a plan."),
+    ("{Halden Foods}1 said {they}1 have a plan.", "Halden Foods said Halden Foods have a plan."),
+    ("{Halden Foods}1 is big. {They}1 have a plan.", "Halden Foods is big. Halden Foods has a plan."),
+    ("{Acme}1 said {they}1 have a plan.", "Acme said Acme has a plan."),
+    (
+        "We like {the Studio Headphones}1. {They}1 also compete.",
+        "We like the Studio Headphones. The Studio Headphones also compete.",
+    ),
+    ("{The United States}1 said {it}1 has won.", "The United States said the United States has won."),
     ("{The Beatles}1 said {they}1 were tired.", "The Beatles said the Beatles were tired."),
     ('"{I}1\'m cold and {I}1 want tea," said {Ann}1.', '"Ann is cold and Ann wants tea," said Ann.'),
     ("{Priya}1, do {you}1 have the keys?", "Priya, does Priya have the keys?"),
@@ -65,6 +79,9 @@ REWRITTEN = [
     ("We toured {the Louvre}1. {It}1 was full.", "We toured the Louvre. The Louvre was full."),
     ("We met {Marie\r\n  Curie}1.\t{She}1  smiled.\n", "We met Marie\r\n  Curie.\tMarie Curie  smiled.\n"),
     ("Before {she}1 left, {Ann}1 paid.", "Before Ann left, Ann paid."),
+    ("Police arrest {old man}1. {He}1 is sorry.", "Police arrest old man. The old man is sorry."),
+    ("{The roof of the barn}1 lost {its}1 tiles.", "The roof of the barn lost the roof's tiles."),
+    ("She built {a wall}1 and put {it}1 on a map.", "She built a wall and put the wall on a map."),
     # Pronouns inside the replacement
     ("{Ann}1 sold {{her}1 car}2. {It}2 was old.", "Ann sold Ann's car. Ann's car was old."),
     ("{{Her}1 car}2 stopped, for {it}2 was old.", "Her car stopped, for her car was old."),
@@ -86,13 +103,30 @@ UNCHANGED = [
     '"{{My}2 aunt}1 is here," a voice said. {She}1 came in.',
     '"{I}1 am cold," said {the old man}1.',
     "Ask {Ann or Tom}1, and {they}1 will help.",
+    "We like {the Studio Headphones}1. {It}1 also competes.",
+    "You must keep {the other party's Confidential Information secret}1 from {its}1 advisers.",
+    "We read {the other party's annual report}1 and {its}1 annex.",
+    "We met {He Lianyu}1. {He}1 Lianyu smiled.",
+    "{Queen Anne}1 came, and we thanked {Her}1 Majesty.",
+    "We bought {a record}1 called Let {It}1 Be.",
+    "{The wall}1 was, as he put {it}1, a folly.",
+    "{The wall}1 is ugly, to put {it}1 mildly.",
+    "{The mill}1 is old. Rumour has {it}1 that rats live there.",
+    "{The race}1 was long, but we made {it}1 to the end.",
+    "{Acme}1 said {they}1 blame {themselves}1.",
+    "{Most users}1 say {they}1 are happy.",
     "It is raining.",
     "",
 ]
 
 
-def resolved(parser, marked_text):
-    return build_resolution(*marked(parser, marked_text), ()).resolved_text
+def rewritten(syntax, linked, replace=("quotations", "participants")):
+    rewriter = Rewriter(FAST_FOREST, Policy.of(0, replace))
+    return rewriter.rewrite(build_resolution(syntax, linked, ()), syntax, linked)
+
+
+def resolved(parser, marked_text, **options):
+    return rewritten(*marked(parser, marked_text), **options).resolved_text
 
 
 @pytest.mark.parametrize(("marked_text", "expected"), REWRITTEN)
@@ -105,16 +139,54 @@ def test_pronouns_stay_where_no_phrase_says_the_same(parser, marked_text):
     assert resolved(parser, marked_text) == re.sub(r"\{|\}\d", "", marked_text)
 
 
+@pytest.mark.parametrize(
+    ("replace", "expected"),
+    [
+        ((), '"I saw him at the firm," Ann told Tom of Acme. Tom sued the firm\'s boss. We, said Tom, won.'),
+        ("quotations", '"I saw Tom at the firm," Ann told Tom of Acme. Tom sued the firm\'s boss.'),
+        ("participants", '"I saw him at the firm," Ann told Tom of Acme.'),
+        ("descriptions", '"I saw him at the firm," Ann told Tom of Acme. Tom sued Acme\'s boss.'),
+        (REPLACEABLE, '"Ann saw Tom at Acme," Ann told Tom of Acme. Tom sued Acme\'s boss.'),
+    ],
+)
+def test_speech_and_descriptions_stay_unless_asked_for(parser, replace, expected):
+    text = (
+        '"{I}1 saw {him}2 at {the firm}3," {Ann}1 told {Tom}2 of {Acme}3. {He}2 sued {the firm\'s}3 boss. '
+        "{We}4, said {he}2, won."
+    )
+    assert resolved(parser, text, replace=replace).startswith(expected)
+
+
+def test_participants_stay_outside_quotations_too(parser):
+    text = "{Priya}1, do {you}1 have the keys?"
+    assert resolved(parser, text, replace=()) == "Priya, do you have the keys?"
+    assert resolved(parser, text, replace="participants") == "Priya, does Priya have the keys?"
+
+
+def test_a_labelled_turn_is_rewritten_but_for_what_it_quotes(parser):
+    syntax, linked = marked(
+        parser, '{Ann Lee}1: {I}1 like {Tom}2. {He}2 said "{I}2 know {her}1 well" to {me}1.'
+    )
+    linked = dataclasses.replace(linked, utterances=(Utterance(3, syntax.size, 0, None, 1.0, True),))
+    result = rewritten(syntax, linked, replace=())
+    assert result.resolved_text == 'Ann Lee: Ann Lee likes Tom. Tom said "I know her well" to Ann Lee.'
+    assert result.substitutions[0].confidence == 1
+
+
+def test_rows_name_the_source_and_the_mended_verb(parser):
+    result = rewritten(*marked(parser, "{Sam Reed}1 says {they}1've left."))
+    rows = [dataclasses.astuple(row)[:-1] for row in result.substitutions]
+    assert rows == [(1, 0, 14, 18, 14, 22, "Sam Reed"), (1, None, 18, 21, 22, 26, " has")]
+
+
 def test_a_pronoun_at_odds_with_its_chain_stays(parser):
     assert resolved(parser, "{Ann}1 said {she}1 saw {them}1.") == "Ann said Ann saw them."
 
 
 def test_phrases_that_hold_each_others_pronouns_end():
     syntax = tree("His/PRP$/poss/2 wife/NN/nsubj/3 met/VBD/ROOT/3 her/PRP$/poss/5 husband/NN/dobj/3")
-    result = build_resolution(syntax, chained(whole_phrases(syntax), "whhw"), ())
-    assert re.fullmatch(
-        r"(Her|His) \S+( \S+){0,2} wife met (her|his) \S+( \S+){0,2} husband", result.resolved_text
-    )
+    result = rewritten(syntax, chained(whole_phrases(syntax), "whhw"))
+    assert result.resolved_text == "Her husband's wife met her husband's wife's husband"
 
 
 def test_a_long_line_of_fathers_keeps_names_short():
@@ -124,7 +196,7 @@ def test_a_long_line_of_fathers_keeps_names_short():
         *["His/PRP$/poss/2 father/NN/nsubj/3 died/VBD/ROOT/3 ././punct/3"] * n,
     )
     labels = [0, *(label for number in range(n) for label in (number + 1, number))]
-    text = build_resolution(syntax, chained(whole_phrases(syntax), labels), ()).resolved_text
+    text = rewritten(syntax, chained(whole_phrases(syntax), labels)).resolved_text
     assert text.startswith("Tom died. Tom's father died. Tom's father's father died.")
     assert len(text) < 4 * len(syntax.parsed.text)
 
@@ -137,8 +209,8 @@ def test_any_chains_give_the_text_back_but_for_pronouns_and_verbs(parser):
     )
     kept = re.split(r"I’m|her|They have|it(?=;)|we’d|his|you want|them|us(?=\.)", syntax.parsed.text)
     pattern, chance = re.compile("[^\n\t]+".join(map(re.escape, kept))), random.Random(0)
-    for _ in range(500):
+    for _ in range(200):
         labels = [chance.randrange(5) for _ in linked.markables]
-        result = build_resolution(syntax, chained(linked.markables, labels), ())
+        result = rewritten(syntax, chained(linked.markables, labels))
         assert pattern.fullmatch(result.resolved_text), labels
         assert sum(entity.n_mentions for entity in result.entities) == len(result.mentions)

@@ -1,0 +1,83 @@
+"""A linked document as columns: all that the rewriter reads."""
+
+from functools import cached_property
+
+import numpy as np
+
+from corefine.entities.short_forms import as_written, name_tokens
+from corefine.link.encoded import EncodedMentions, Encoding
+from corefine.link.links import Linked, Utterance
+from corefine.parse.syntax import Ints, Syntax
+from corefine.results import Resolution
+from corefine.speakers.marks import marked_stretches
+
+
+class Chains:
+    """Arrays have an item for each mention, of which there must be at least one."""
+
+    def __init__(
+        self, syntax: Syntax, linked: Linked, resolution: Resolution, encoding: Encoding | None = None
+    ) -> None:
+        self.syntax, self.linked, self.resolution = syntax, linked, resolution
+        self.markables = markables = linked.markables
+        self.size = len(markables)
+        self.encoded = encoding and EncodedMentions(encoding, markables)
+        self.entity = np.array([mention.entity_id for mention in resolution.mentions])
+        self.head, self.first, self.stop = np.array([(m.head, m.first, m.stop) for m in markables]).T
+        self.is_pronoun, self.is_participant, self.is_name, self.is_verb = np.array(
+            [(bool(m.pronoun), m.is_participant, bool(m.name), m.kind == "verb") for m in markables]
+        ).T
+        self.is_noun = ~(self.is_pronoun | self.is_verb)
+        self.in_chain = np.bincount(self.entity)[self.entity] > 1
+
+    def of_entity(self, values: np.ndarray) -> np.ndarray:
+        """For each mention, the sum of `values` over its chain."""
+        return np.bincount(self.entity, values)[self.entity]
+
+    @cached_property
+    def nouns_so_far(self) -> Ints:
+        """A count of the nouns of each chain, which means something as a difference within one chain."""
+        order, counts = np.argsort(self.entity, kind="stable"), np.empty_like(self.entity)
+        counts[order] = np.cumsum(self.is_noun[order])
+        return counts
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        """The proper name of each mention in a chain, or ""."""
+        return [
+            markable.listed_name or as_written(self.syntax, name_tokens(self.syntax, markable)) if has else ""
+            for markable, has in zip(self.markables, (self.is_name & self.in_chain).tolist(), strict=True)
+        ]
+
+    @cached_property
+    def has_full_name(self) -> np.ndarray:
+        """It spells the name of its entity."""
+        names = (self.resolution.entities[entity].name for entity in self.entity.tolist())
+        return np.array([spelling == name for spelling, name in zip(self.spellings, names, strict=True)])
+
+    @cached_property
+    def quotation(self) -> Ints:
+        """A number for the innermost pair of quotation marks around each mention, or -1. Titles and scare
+        quotes count, since they too are somebody's exact words."""
+        starts = self.syntax.parsed.starts
+        stretches = [starts.searchsorted(stretch[:2]) for stretch in marked_stretches(self.syntax.parsed)]
+        spoken = [(said.first, said.stop) for said in self.linked.utterances if not said.labelled]
+        numbers = np.full(self.syntax.size, -1)
+        for number, (first, stop) in enumerate([*spoken, *stretches]):
+            numbers[first:stop] = number
+        return numbers[self.head]
+
+    @cached_property
+    def utterances(self) -> list[Utterance | None]:
+        """The innermost quotation or labelled turn around each mention."""
+        known, numbers = [*self.linked.utterances, None], np.full(self.syntax.size, -1)
+        for number, utterance in enumerate(self.linked.utterances):
+            numbers[utterance.first : utterance.stop] = number
+        return [known[number] for number in numbers[self.head].tolist()]
+
+    @cached_property
+    def speaker(self) -> Ints:
+        """The mention that names who says each mention, or -1."""
+        return np.array(
+            [-1 if not said or said.speaker is None else said.speaker for said in self.utterances]
+        )

@@ -1,0 +1,160 @@
+"""Where a noun phrase can stand for a pronoun, and what else must then change."""
+
+from corefine.entities.short_forms import opens_sentence, touches_next
+from corefine.lexicon.word_lists import word_set
+from corefine.mentions.pronouns import PRONOUNS
+from corefine.parse.syntax import Syntax
+from corefine.rewrite.chains import Chains
+from corefine.rewrite.idioms import is_fixed_wording
+from corefine.rewrite.phrases import Phrase
+from corefine.rewrite.possessives import ALWAYS_POSSESSIVE
+from corefine.rewrite.verbs import agreeing_number, singular_verbs, written_out
+
+_FLOATING_QUANTIFIERS = word_set("both all each")
+_NAMING_VERBS = word_set("call name dub rename term")
+_SOMETIMES_POSSESSIVE = word_set("her hir zir eir")
+
+Change = tuple[int, int, str]
+"""A start and an end in the text, and what takes that place."""
+
+
+class Grammar:
+    def __init__(self, chains: Chains) -> None:
+        self._syntax = syntax = chains.syntax
+        self._markables = chains.markables
+        self._reflexive_subjects = {
+            (syntax.subject[syntax.clause[m.head]], m.pronoun.family)
+            for m in chains.markables
+            if m.pronoun and m.pronoun.reflexive
+        }
+
+    def has_room(self, target: int) -> bool:
+        """Whether any noun phrase can stand where the mention does."""
+        syntax, markable = self._syntax, self._markables[target]
+        token = markable.head
+        if not markable.pronoun:
+            return True
+        if syntax.lowers[token] == "'s" or is_fixed_wording(syntax, token) or _is_being_named(syntax, token):
+            return False
+        if (
+            _is_part_of_word(syntax, token)
+            or _is_either_gender(syntax, token)
+            or _is_question_tag(syntax, token)
+        ):
+            return False
+        # "you two", "we doctors", "he who waits"
+        if syntax.tags[token + 1] in ("CD", "WP") and syntax.heads[token + 1] == token:
+            return False
+        return not (
+            markable.is_participant
+            and syntax.labels[token] in ("nmod", "det", "compound", "appos", "npadvmod")
+        )
+
+    def words_for(self, target: int, phrase: Phrase) -> str | None:
+        """The form of the phrase that fits, if one does."""
+        syntax, markable = self._syntax, self._markables[target]
+        token = markable.head
+        if phrase.either_number and agreeing_number(syntax, token):
+            return None
+        if not markable.pronoun:
+            if phrase.plural != (markable.number == "plural"):
+                return None
+            return phrase.possessive if markable.stop > token + 1 else phrase.text
+        # "I hurt myself" keeps its subject, since the reflexive stays.
+        changes_form = markable.is_participant or (markable.number == "plural" and not phrase.plural)
+        if changes_form and (token, markable.pronoun.family) in self._reflexive_subjects:
+            return None
+        if _is_possessive(syntax, token):
+            return phrase.possessive
+        if markable.number != "singular" and _is_counted(syntax, token):
+            is_partitive = syntax.lowers[token - 1] == "of"
+            return phrase.text if phrase.plural and not (is_partitive and " and " in phrase.text) else None
+        words = phrase.text.lower().split()
+        stutters = words[-1] == syntax.lowers[token + 1] or words[0] == syntax.lowers[token - 1]
+        return None if stutters or _may_be_possessive(syntax, token) else phrase.text
+
+    def changes(self, target: int, words: str, plural: bool) -> list[Change]:
+        """The mention's own, then those of its verbs."""
+        syntax, markable = self._syntax, self._markables[target]
+        token = markable.head
+        # In "they both", only the pronoun goes.
+        first, stop = (token, token + 1) if markable.pronoun else (markable.first, markable.stop)
+        word = syntax.words[first]
+        is_capital = opens_sentence(syntax, token) if word == "I" else word[0].isupper()
+        if is_capital and words.split()[0].islower():
+            words = words[0].upper() + words[1:]
+        verbs: dict[int, str] = {}
+        if markable.pronoun and not plural and (markable.number != "singular" or markable.is_participant):
+            for verb, form in singular_verbs(syntax, token):
+                verbs[verb] = form.capitalize() if syntax.words[verb][0].isupper() else form
+        is_closed_up = markable.pronoun and touches_next(syntax, token)
+        if is_closed_up and (full := written_out(syntax, token + 1)):
+            verbs[token + 1] = " " + verbs.get(token + 1, full)
+        places = [(first, stop, words), *((verb, verb + 1, new) for verb, new in verbs.items())]
+        shouts = len(word) > 1 and word.isupper()
+        return [(*syntax.parsed.offsets(*tokens), new.upper() if shouts else new) for *tokens, new in places]
+
+
+def _is_possessive(syntax: Syntax, token: int) -> bool:
+    word = syntax.lowers[token]
+    is_read_so = syntax.labels[token] == "poss" and syntax.tags[token] == "PRP$"
+    return word in ALWAYS_POSSESSIVE or (word in _SOMETIMES_POSSESSIVE and is_read_so)
+
+
+def _may_be_possessive(syntax: Syntax, token: int) -> bool:
+    """The tagger and the parser disagree about a *her*."""
+    has_sign = syntax.labels[token] == "poss" or syntax.tags[token] == "PRP$"
+    return (
+        syntax.lowers[token] in _SOMETIMES_POSSESSIVE and has_sign and syntax.words[token + 1][:1].isalnum()
+    )
+
+
+def _is_counted(syntax: Syntax, token: int) -> bool:
+    """As in "they all" and "two of them"."""
+    if syntax.lowers[token + 1] in _FLOATING_QUANTIFIERS and syntax.labels[token + 1] not in (
+        "det",
+        "predet",
+    ):
+        return True
+    return (
+        token > 1 and syntax.lowers[token - 1] == "of" and syntax.tags[token - 2] in ("DT", "CD", "JJ", "JJS")
+    )
+
+
+def _is_being_named(syntax: Syntax, token: int) -> bool:
+    """As in "we call it Rex"."""
+    verb = token - 1
+    return syntax.lemmas[verb] in _NAMING_VERBS and syntax.child(verb, ("oprd",)) > token
+
+
+def _is_part_of_word(syntax: Syntax, token: int) -> bool:
+    """As in "he/she", "she-wolf" and "'tis"."""
+    before, after = syntax.words[token - 1], syntax.words[token + 1]
+    if touches_next(syntax, token - 1) and (before in ("/", "-") or before[-1].isalnum()):
+        return True
+    return (
+        touches_next(syntax, token)
+        and (after in ("/", "-") or after[0].isalnum())
+        and not written_out(syntax, token + 1)
+    )
+
+
+def _is_either_gender(syntax: Syntax, token: int) -> bool:
+    """As in "he or she"."""
+    for step in (-1, 1):
+        if 0 <= token + 2 * step < syntax.size and syntax.lowers[token + step] == "or":
+            pair = (PRONOUNS.get(syntax.lowers[place]) for place in (token, token + 2 * step))
+            if {pronoun and pronoun.family for pronoun in pair} == {"he", "she"}:
+                return True
+    return False
+
+
+def _is_question_tag(syntax: Syntax, token: int) -> bool:
+    """As in "..., isn't she?"."""
+    verb = token - 1 - (syntax.lowers[token - 1] == "n't")
+    return (
+        syntax.words[token + 1] == "?"
+        and verb > 0
+        and syntax.words[verb - 1] == ","
+        and syntax.tags[verb].startswith(("VB", "MD"))
+    )
