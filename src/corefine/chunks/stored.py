@@ -59,14 +59,12 @@ def _chunks(results: Results, size: int, min_confidence: float, progress: Progre
     columns = {table: SCHEMAS[table].names[1:] for table in _ROW_TYPES}
     for found in read_document_rows(results, columns | {"documents": ["text", *_LABELS[1:]]}):
         [document] = found.rows["documents"]
-        text = document.pop("text")
+        text, metadata = document.pop("text"), document.pop("metadata")
         rows = {table: tuple(kind(**row) for row in found.rows[table]) for table, kind in _ROW_TYPES.items()}
         resolution = Resolution(text, text, it=(), **rows)
         first_mentions = FirstMentions(resolution, min_confidence, results.run["format_version"] > 1)
         for passage in cut(resolution, size, first_mentions):
-            yield replace(
-                passage, **document | {"doc_id": found.doc_id, "metadata": dict(document["metadata"])}
-            )
+            yield replace(passage, doc_id=found.doc_id, metadata=dict(metadata), **document)
         progress.advance(1)
 
 

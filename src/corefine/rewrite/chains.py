@@ -60,7 +60,9 @@ class Chains:
         """A number for the innermost pair of quotation marks around each mention, or -1. Titles and scare
         quotes count, since they too are somebody's exact words."""
         starts = self.syntax.parsed.starts
-        stretches = [starts.searchsorted(stretch[:2]) for stretch in marked_stretches(self.syntax.parsed)]
+        stretches = [
+            starts.searchsorted(stretch[:2]).tolist() for stretch in marked_stretches(self.syntax.parsed)
+        ]
         spoken = [(said.first, said.stop) for said in self.linked.utterances if not said.labelled]
         numbers = np.full(self.syntax.size, -1)
         for number, (first, stop) in enumerate([*spoken, *stretches]):
