@@ -103,6 +103,7 @@ class Resolver(Reloadable):
             done += len(batch)
             yield from resolutions
 
+    @collector_paused()
     def _resolve_batch(self, sources: list[Source], docs: Sequence[Doc] = ()) -> list[Resolution]:
         parsed_texts = self._parser.parse(sources, stock_docs=docs)
         parses = [

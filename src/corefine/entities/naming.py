@@ -71,11 +71,15 @@ def _best_name(syntax: Syntax, named: list[Markable], spellings: list[str]) -> i
 def _best_description(syntax: Syntax, chain: list[Markable], is_one_person: bool) -> Markable:
     """The first mention that has a noun, which is where a text says most about a thing. In a long
     chain, the first with its commonest noun."""
+    if len(chain) == 1:
+        return chain[0]
     nouns = [m for m in chain if (not is_one_person if m.coordinated else _has_noun(syntax, m))]
     if not nouns:
         return next((markable for markable in chain if not markable.pronoun), chain[0])
-    [(commonest, uses)] = Counter(syntax.lemmas[markable.head] for markable in nouns).most_common(1)
-    first = next(m for m in nouns if uses < _OFTEN or syntax.lemmas[m.head] == commonest)
+    first = nouns[0]
+    if len(nouns) >= _OFTEN:
+        [(commonest, uses)] = Counter(syntax.lemmas[markable.head] for markable in nouns).most_common(1)
+        first = next(m for m in nouns if uses < _OFTEN or syntax.lemmas[m.head] == commonest)
     if len(nouns) > 1 and syntax.tags[first.head] == "NN" and syntax.child(first.head, ("det", "poss")) < 0:
         # A headline leaves out its articles.
         lemma = syntax.lemmas[first.head]

@@ -20,16 +20,17 @@ GROUPS = ("pronoun", "participant", "noun")
 """Each has its own models: third-person pronouns; *I*, *you* and *we*; names and other noun phrases."""
 
 
+def members_of(discourse: Discourse, group: str) -> Flags:
+    if group == "noun":
+        return ~discourse.is_pronoun
+    return discourse.is_pronoun & (discourse.is_participant == (group == "participant"))
+
+
 def candidate_pairs(discourse: Discourse, group: str, usable: Flags) -> Pairs:
     """Pairs of `usable` mentions whose anaphor is in `group`."""
     rules = {"pronoun": _pronoun_rules, "participant": _participant_rules, "noun": _noun_rules}[group]
     nouns, verbs = usable & ~discourse.is_verb, usable & discourse.is_verb
-    in_group = {
-        "pronoun": discourse.is_pronoun & ~discourse.is_participant,
-        "participant": discourse.is_participant,
-        "noun": ~discourse.is_pronoun,
-    }
-    near = [discourse.encoded.near_rule(in_group[group])] if discourse.encoded else []
+    near = [discourse.encoded.near_rule(members_of(discourse, group))] if discourse.encoded else []
     pairs = gather_pairs(
         chain(
             ((asks * usable, offers * usable, n) for asks, offers, n in near),

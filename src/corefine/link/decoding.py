@@ -76,6 +76,8 @@ def decode(discourse: Discourse, scored: Scored, cast: Cast) -> list[Link | None
 
     for anaphor, (start, stop) in enumerate(pairwise(bounds)):
         own, key = chains[anaphor], keys[anaphor]
+        if start == stop and key is None and not plain[anaphor]:
+            continue
         totals: dict[int, list] = {}
         for place in range(start, stop):
             antecedent = antecedents[place]

@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from corefine.link.candidates import GROUPS, candidate_pairs
+from corefine.link.candidates import GROUPS, candidate_pairs, members_of
 from corefine.link.cast import Cast
 from corefine.link.decoding import decode
 from corefine.link.discourse import Discourse
@@ -44,7 +44,10 @@ class LearnedLinker:
     def link(self, discourse: Discourse) -> Linked:
         self.read_probes(discourse)
         self.judge_mentions(discourse)
-        ranked = {group: self.rank(group, candidates(discourse, group)) for group in GROUPS}
+        # A short text often has no anaphor of some group, and features cost nearly as much for none.
+        usable = _usable(discourse)
+        groups = [group for group in GROUPS if (members_of(discourse, group) & usable)[1:].any()]
+        ranked = {group: self.rank(group, candidates(discourse, group)) for group in groups}
         return self.finish(discourse, self.link_chains(discourse, ranked))
 
     def read_probes(self, discourse: Discourse) -> None:
@@ -90,7 +93,7 @@ class LearnedLinker:
         return decode(draft.discourse, Scored.joined(parts), draft.cast)
 
     def finish(self, discourse: Discourse, links: list[Link | None]) -> Linked:
-        if "score" in self.forests:
+        if "score" in self.forests and any(links):
             links = list(links)
             pairs, features = score_features(discourse, links)
             for anaphor, score in zip(
@@ -105,10 +108,14 @@ class LearnedLinker:
         return in_text_order(Linked(discourse.markables, links).without_singletons_but(keep))
 
 
+def _usable(discourse: Discourse) -> NDArray[np.bool_]:
+    least = np.where(discourse.is_verb, _LEAST_FOR_VERB, _LEAST_FOR_NOUN)
+    return discourse.is_pronoun | (discourse.traits["in_chain"] > least)
+
+
 def candidates(discourse: Discourse, group: str) -> Iterator[Candidates]:
     """The pairs whose anaphor is in `group`, with their features, a block at a time."""
-    least = np.where(discourse.is_verb, _LEAST_FOR_VERB, _LEAST_FOR_NOUN)
-    every = candidate_pairs(discourse, group, discourse.is_pronoun | (discourse.traits["in_chain"] > least))
+    every = candidate_pairs(discourse, group, _usable(discourse))
     for pairs in map(every.only, _blocks(every)):
         read: Features = {}
         if discourse.encoded:

@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 
 from corefine.numeric.columns import expand_ranges, group_starts
 from corefine.parse.syntax import Flags, Ints
+from corefine.workers.batches import batched_by_size
+
+_KEYS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,19 +30,23 @@ Rule = tuple[np.ndarray, np.ndarray, int]
 
 def gather_pairs(rules: Iterable[Rule], size: int) -> Pairs:
     """The distinct pairs that any of the rules gives, among `size` mentions."""
-    codes = np.concatenate([_latest_offers(*rule, size) for rule in rules])
+    # A short text takes all rules in one step, and a book one at a time, which bounds memory.
+    batches = batched_by_size(rules, lambda _: size, _KEYS_AT_ONCE)
+    codes = np.concatenate([_latest_offers(batch, size) for batch in batches])
     codes.sort()
     codes = codes[group_starts(codes)]
     return Pairs(codes // size, size - 1 - codes % size)
 
 
-def _latest_offers(asks: np.ndarray, offers: np.ndarray, how_many: int, size: int) -> Ints:
+def _latest_offers(rules: list[Rule], size: int) -> Ints:
     """Each pair as one number, which sorts as `Pairs` do."""
-    askers, offerers = np.flatnonzero(asks), np.flatnonzero(offers)
-    offered = np.sort(offers[offerers].astype(np.int64) * size + offerers)
-    key = asks[askers].astype(np.int64) * size
+    asks, offers, how_many = (np.array(column, dtype=np.int64) for column in zip(*rules, strict=True))
+    (asking_rule, askers), (offering_rule, offerers) = asks.nonzero(), offers.nonzero()
+    offered = (offers[offering_rule, offerers] * len(rules) + offering_rule) * size + offerers
+    offered.sort()
+    key = (asks[asking_rule, askers] * len(rules) + asking_rule) * size
     stop = offered.searchsorted(key + askers)
-    owner, place = expand_ranges(np.maximum(offered.searchsorted(key), stop - how_many), stop)
+    owner, place = expand_ranges(np.maximum(offered.searchsorted(key), stop - how_many[asking_rule]), stop)
     return askers[owner] * size + size - 1 - offered[place] % size
 
 
@@ -58,6 +65,8 @@ class Scored:
 
     @classmethod
     def joined(cls, parts: list["Scored"]) -> "Scored":
+        if not parts:
+            return cls(Pairs(*np.zeros((2, 0), dtype=np.int64)), np.zeros(0))
         anaphor = np.concatenate([part.pairs.anaphor for part in parts])
         antecedent = np.concatenate([part.pairs.antecedent for part in parts])
         return cls(Pairs(anaphor, antecedent), np.concatenate([part.probability for part in parts]))

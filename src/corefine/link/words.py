@@ -1,14 +1,16 @@
 """The words of each mention as numbers, so that many pairs can be compared at once. 0 stands for none."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import chain, count
+from typing import Any
 
 import numpy as np
 
 from corefine.lexicon import Lexicon
 from corefine.mentions.markable import Markable
 from corefine.mentions.names import initials
+from corefine.numeric.columns import expand_ranges
 from corefine.parse.syntax import Ints, Syntax
 
 WIDTH = 5
@@ -74,8 +76,8 @@ class Words:
     def _column(self, keys: Iterable[Hashable]) -> Ints:
         return np.fromiter(map(self._numbers.__getitem__, keys), dtype=np.int64)
 
-    def _rows(self, rows: Iterable[Iterable[Hashable]]) -> Ints:
-        return _padded((map(self._numbers.__getitem__, row) for row in rows), WIDTH)
+    def _rows(self, rows: Iterable[Sequence[Hashable]]) -> Ints:
+        return _padded(rows, WIDTH, self._numbers.__getitem__)
 
 
 def _source_verbs(lexicon: Lexicon, noun: str, verbs: set[str]) -> list[tuple[str, str]]:
@@ -83,7 +85,12 @@ def _source_verbs(lexicon: Lexicon, noun: str, verbs: set[str]) -> list[tuple[st
     return [("verb", verb) for _, verb in found]
 
 
-def _padded(rows: Iterable[Iterable[int]], width: int) -> Ints:
-    padding = [0] * width
-    numbers = chain.from_iterable([*row, *padding][:width] for row in rows)
-    return np.fromiter(numbers, dtype=np.int64).reshape(-1, width)
+def _padded(rows: Iterable[Sequence[Any]], width: int, number: Callable[[Any], int] = int) -> Ints:
+    """Most rows are short or empty, so only what they hold is copied."""
+    listed = list(rows)
+    lengths = np.fromiter(map(len, listed), dtype=np.int64)
+    row, column = expand_ranges(np.zeros_like(lengths), lengths)
+    values, fits = np.fromiter(map(number, chain.from_iterable(listed)), dtype=np.int64), column < width
+    table = np.zeros((len(listed), width), dtype=np.int64)
+    table[row[fits], column[fits]] = values[fits]
+    return table

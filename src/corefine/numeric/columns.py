@@ -20,20 +20,27 @@ def as_matrix(features: Mapping[str, NDArray], names: list[str]) -> NDArray[np.f
 def expand_ranges(starts: NDArray, stops: NDArray) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """Every number of every range, and which range it came from."""
     sizes = np.maximum(stops - starts, 0)
-    owner = np.repeat(np.arange(len(sizes)), sizes)
-    return owner, np.arange(len(owner)) + (starts - np.cumsum(sizes) + sizes)[owner]
+    owner = np.arange(len(sizes)).repeat(sizes)
+    return owner, np.arange(len(owner)) + (starts - sizes.cumsum() + sizes)[owner]
+
+
+def _opens_group(groups: NDArray) -> NDArray[np.bool_]:
+    # These helpers run hundreds of times for each text, so they avoid NumPy's slower wrappers.
+    opens = np.empty(len(groups), dtype=bool)
+    opens[:1] = True
+    np.not_equal(groups[1:], groups[:-1], out=opens[1:])
+    return opens
 
 
 def group_starts(groups: NDArray) -> NDArray[np.int64]:
     """Where each run of equal values begins."""
-    return np.flatnonzero(np.append(True, groups[1:] != groups[:-1])[: len(groups)])
+    return _opens_group(groups).nonzero()[0]
 
 
 def total_before(values: NDArray, groups: NDArray) -> NDArray:
     """The sum of the earlier values in the same run of `groups`."""
-    totals = np.cumsum(values, axis=0) - values
-    starts = group_starts(groups)
-    return totals - np.repeat(totals[starts], np.diff(starts, append=len(groups)), axis=0)
+    totals, opens = values.cumsum(axis=0) - values, _opens_group(groups)
+    return totals - totals[opens][opens.cumsum() - 1]
 
 
 def best_of_groups(scores: NDArray, groups: NDArray) -> NDArray[np.int64]:

@@ -1,7 +1,8 @@
 """A parse as plain lists and arrays, which are many times faster to read than spaCy's tokens."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -162,16 +163,16 @@ class Syntax:
         return np.array(self.right_edges)
 
     def has_tag(self, tags: str | frozenset[str]) -> Flags:
-        return _among(self.tag, TAGS, tags)
+        return _flags_of_codes(tags, True)[self.tag]
 
     def has_label(self, labels: str | frozenset[str]) -> Flags:
-        return _among(self.label, LABELS, labels)
+        return _flags_of_codes(labels, False)[self.label]
 
     def has_word(self, words: frozenset[str]) -> Flags:
-        return self._lowers.coded(dict.fromkeys(words, 1)) > 0
+        return self._lowers.among(words)
 
     def has_lemma(self, lemmas: frozenset[str]) -> Flags:
-        return self._lemmas.coded(dict.fromkeys(lemmas, 1)) > 0
+        return self._lemmas.among(lemmas)
 
     def has_child(self, flags: Flags) -> Flags:
         found = np.zeros(self.size + 1, dtype=bool)
@@ -241,33 +242,39 @@ class Syntax:
 
 def running_total(flags: Flags) -> Ints:
     """`total[b] - total[a]` counts the flags from a up to b."""
-    return np.append(0, np.cumsum(flags))
+    totals = np.zeros(len(flags) + 1, dtype=np.int64)
+    flags.cumsum(out=totals[1:])
+    return totals
 
 
-def _among(codes: Ints, numbers: dict[str, int], wanted: str | frozenset[str]) -> Flags:
+@cache
+def _flags_of_codes(wanted: str | frozenset[str], of_tags: bool) -> Flags:
+    numbers = TAGS if of_tags else LABELS
     table = np.zeros(len(numbers) + 1, dtype=bool)
     table[[numbers[name] for name in (wanted.split() if isinstance(wanted, str) else wanted)]] = True
-    return table[codes]
+    return table
 
 
-class _Strings(NamedTuple):
-    """A column of strings, with each distinct one looked up once."""
+class _Strings:
+    """A column of strings, with each distinct one looked up once. `which` ends with one for no token."""
 
-    distinct: list[str]
-    which: Ints
+    def __init__(self, distinct: list[str], which: Ints) -> None:
+        self._distinct, self._which = distinct, which
 
     @classmethod
     def of(cls, doc: Doc, hashes: NDArray) -> "_Strings":
         distinct, which = np.unique(hashes, return_inverse=True)
         strings = doc.vocab.strings
-        return cls([strings[key] for key in distinct.tolist()], which)
+        return cls([*(strings[key] for key in distinct.tolist()), ""], np.append(which, len(distinct)))
 
     def lowered(self) -> "_Strings":
-        return _Strings([string.lower() for string in self.distinct], self.which)
+        return _Strings(list(map(str.lower, self._distinct)), self._which)
 
     def listed(self) -> list[str]:
-        return [*np.array(self.distinct, dtype=object)[self.which].tolist(), ""]
+        return np.array(self._distinct, dtype=object)[self._which].tolist()
 
     def coded(self, numbers: dict[str, int]) -> Ints:
-        codes = np.array([numbers.get(string, 0) for string in self.distinct], dtype=np.int64)
-        return np.append(codes[self.which], 0)
+        return np.fromiter(map(numbers.get, self._distinct, repeat(0)), np.int64)[self._which]
+
+    def among(self, wanted: frozenset[str]) -> Flags:
+        return np.frombuffer(bytes(map(wanted.__contains__, self._distinct)), dtype=bool)[self._which]

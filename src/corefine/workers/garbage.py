@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """For imports and for loading models: they make many objects, and the collector would scan them all again
-    and again. It must run the rest of the time, or memory would grow over a long run."""
+    """For imports, loading models and one batch of texts: they make many objects, and the collector would
+    scan them all again and again. It must run in between, or memory would grow over a long run."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
