@@ -85,6 +85,8 @@ def test_quotations(parser, marked):
         ("3/4/21, 10:15 - {}: {}\n", ("Ann", "Bob")),
         ("<{}> {}\n", ("ann", "bob_77")),
         ("{}: {}\n", ("Q", "A")),
+        ("{}: {}\n", ("Speaker 1", "Speaker 2")),
+        ("{}: {}\n", ("SPEAKER_00", "SPEAKER_01")),
         ("{}. {}\n", ("Q", "A")),
     ],
 )

@@ -40,7 +40,7 @@ def coref(
         list[Path],
         typer.Argument(
             metavar="GOLD",
-            help="CoNLL-2012, CorefUD, jsonlines, GAP, Winogender, marked cases or the LitBank archive.",
+            help="CoNLL-2012, CorefUD, jsonlines, GAP, Winogender, PDNC, marked cases or a LitBank archive.",
         ),
     ],
     method: Annotated[

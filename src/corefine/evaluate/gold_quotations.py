@@ -64,10 +64,7 @@ def _novel(row: dict[str, Any]) -> Novel:
 def read_litbank_quotations(
     path: Path, split: str, fold: int = 0
 ) -> list[tuple[GoldDocument, list[GoldQuotation]]]:
-    """The texts, chains and folds come from litbank.tar.gz in the same folder.
-
-    LitBank's name for a speaker ends with the label of its cluster: `Alice-1`.
-    """
+    """The texts, chains and folds come from litbank.tar.gz in the same folder."""
     files, found = read_archive(path), []
     for document in read_litbank(path.with_name("litbank.tar.gz"), split, fold):
         name = f"{LITBANK_QUOTATIONS}{document.doc_id}.ann"
@@ -76,7 +73,7 @@ def read_litbank_quotations(
         rows = [line.split("\t") for line in decode(files[name]).splitlines()]
         speakers = {row[1]: row[2] for row in rows if row[0] == "ATTRIB"}
         quotations = [
-            GoldQuotation([_span(document, *map(int, row[2:6]))], speakers[row[1]])
+            GoldQuotation([litbank_span(document, *map(int, row[2:6]))], speakers[row[1]])
             for row in rows
             if row[0] == "QUOTE"
         ]
@@ -84,6 +81,8 @@ def read_litbank_quotations(
     return found
 
 
-def _span(document: GoldDocument, sentence: int, token: int, last_sentence: int, last_token: int) -> Span:
+def litbank_span(
+    document: GoldDocument, sentence: int, token: int, last_sentence: int, last_token: int
+) -> Span:
     starts, tokens = document.sentence_starts, document.tokens
     return tokens[starts[sentence] + token][0], tokens[starts[last_sentence] + last_token][1]

@@ -1,6 +1,7 @@
 """What every linking method returns."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from corefine.mentions.markable import Markable
 
@@ -44,6 +45,34 @@ class Linked:
             chain_of.append(chain_of[link.antecedent] if link else chains[-1])
             chain_of[-1].append(number)
         return chains
+
+    def regrouped(self, groups: Sequence[int], moved: Mapping[int, float]) -> "Linked":
+        """One chain for each value of `groups`. `moved` gives the score of each mention that was placed by
+        who speaks; the others keep their links wherever these stay within a chain."""
+        latest: dict[int, int] = {}
+        latest_noun: dict[int, int] = {}
+        links: list[Link | None] = []
+        for number, (group, link) in enumerate(zip(groups, self.links, strict=True)):
+            if group not in latest:
+                link = None
+            elif number in moved:
+                link = Link(latest_noun.get(group, latest[group]), moved[number], "speaker")
+            elif link is None:
+                link = Link(latest[group], moved.get(latest[group], 1.0), "speaker")
+            elif groups[link.antecedent] != group:
+                link = replace(link, antecedent=latest[group])
+            links.append(link)
+            latest[group] = number
+            if not self.markables[number].pronoun:
+                latest_noun[group] = number
+        return replace(self, links=links)
+
+    def chain_numbers(self) -> list[int]:
+        """For each mention, the first mention of its chain."""
+        firsts: list[int] = []
+        for number, link in enumerate(self.links):
+            firsts.append(firsts[link.antecedent] if link else number)
+        return firsts
 
     def without_singletons_but(self, keep: list[bool]) -> "Linked":
         """Drop the markables that are in no chain, unless `keep` says otherwise."""

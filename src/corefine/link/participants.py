@@ -1,22 +1,20 @@
-"""Give each quotation its speaker, once the chains are drawn."""
+"""Once the chains are drawn, give each turn and quotation its speaker, and let *I* and *you* follow."""
 
 from dataclasses import replace
 
-import numpy as np
-
-from corefine.link.links import Linked, Utterance
-from corefine.numeric.columns import group_starts
+from corefine.link.links import Linked
+from corefine.link.quotation_links import link_quotations, with_narrator
+from corefine.link.turn_links import link_turns
 from corefine.parse.syntax import Syntax
+from corefine.speakers.model import SpeakerModel, load_speaker_model
 from corefine.speakers.speech import read_speech
 
 
-def with_speakers(syntax: Syntax, linked: Linked) -> Linked:
+def with_speakers(syntax: Syntax, linked: Linked, model: SpeakerModel | None = None) -> Linked:
+    """Turns come first, since a quotation within one may be tagged "I said"."""
     speech = read_speech(syntax)
-    at = {markable.head: number for number, markable in enumerate(linked.markables)}
-    firsts = group_starts(speech.quotation)
-    utterances = (
-        Utterance(first, stop, at.get(int(speech.speaker[first])), None, None, False)
-        for first, stop in zip(firsts.tolist(), np.append(firsts[1:], syntax.size).tolist(), strict=True)
-        if speech.quotation[first] >= 0
-    )
-    return replace(linked, utterances=tuple(utterances))
+    if speech.turns:
+        linked = link_turns(syntax, linked)
+    if speech.quotes and linked.markables:
+        linked = link_quotations(syntax, with_narrator(syntax, linked), model or load_speaker_model())
+    return replace(linked, utterances=tuple(sorted(linked.utterances, key=lambda u: (u.first, -u.stop))))

@@ -14,7 +14,9 @@ _FAMILIES = {'"': '"“”„‟', "'": "'‘’‚`", "«": "«»", "‹": "‹
 _FAMILY = {mark: family for family, marks in _FAMILIES.items() for mark in marks} | {"``": '"', "''": '"'}
 # A mark between two letters is an apostrophe.
 _MARK = re.compile(r"""[`'"“”„‟‘’‚«»‹›「」『』](?:(?<=`)`(?!`)|(?<=')'|(?<!\w['’‘`])|(?!\w))""")
-_ELISION = re.compile(r"(?i:t(?:is|was|were|will|would|il|ill)|em|cause|bout|n|s)\b|\d0s\b|\d\d\b(?![,.]\d)")
+_ELISION = re.compile(
+    r"(?i:t(?:is|was|were|will|would|il|ill|ain|wa\w+)?|em|cause|bout|n|s)\b|(?:e|im|er|is|ave|ad|ere|ow)\b|\d0s\b|\d\d\b(?![,.]\d)"
+)
 _DROPPED_LETTER = re.compile(r"(?:s|in|\ban|\bo|\bol|\bth|\bwi)\Z")
 _DASH = re.compile(r"(?:—|―|--) ?(?=[A-Z])")
 _DASH_TAG = re.compile(
@@ -106,7 +108,9 @@ class _Pairing:
     def _read(self, mark: _Mark) -> None:
         depth = max((n for n, opener in enumerate(self._open) if opener.family == mark.family), default=-1)
         if depth >= 0 and mark.closes and self._open[depth].end < mark.start:
-            if not (mark.doubtful and self._is_apostrophe(mark, self._open[depth])):
+            if self._are_dropped_letters(self._open[depth], mark):
+                del self._open[depth:]
+            elif not (mark.doubtful and self._is_apostrophe(mark, self._open[depth])):
                 self._found.append(Marked(self._open[depth].start, mark.end, True))
                 del self._open[depth:]
         elif mark.opens:
@@ -127,6 +131,12 @@ class _Pairing:
         sure = self._sure[family]
         found = bisect_right(sure, place, key=lambda mark: mark.start)
         return sure[found] if found < len(sure) else None
+
+    def _are_dropped_letters(self, opener: _Mark, mark: _Mark) -> bool:
+        """Far apart and both beside a word in mid-sentence, as in dialect within another quotation."""
+        is_nested_single = opener.family == "'" and opener is not self._open[0]
+        is_bare = self._text[opener.end].islower() and self._text[mark.start - 1].isalpha()
+        return is_nested_single and is_bare and mark.start - opener.start > _SHORT_CHARS
 
     def _is_apostrophe(self, mark: _Mark, opener: _Mark) -> bool:
         following = self._next_sure(mark.family, mark.start)

@@ -5,10 +5,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from corefine.lexicon.word_lists import word_set
 from corefine.parse.syntax import Flags, Ints, Syntax
 from corefine.speakers.quotations import Quote, find_quotations
 from corefine.speakers.turns import Turn, find_turns
+from corefine.speakers.vocatives import loose_nouns
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ def read_speech(syntax: Syntax) -> Speech:
 def _read(syntax: Syntax) -> Speech:
     turns, quotes = find_turns(syntax), find_quotations(syntax)
     quotation, turn, speaker = np.full((3, syntax.size + 1), -1)
-    vocative = _vocatives(syntax)
+    vocative = loose_nouns(syntax)
     for number, labelled in enumerate(turns):
         turn[labelled.first : labelled.stop] = number
         speaker[labelled.first : labelled.stop] = labelled.head
@@ -65,16 +65,3 @@ def _first_guess(syntax: Syntax, quote: Quote, quotes: list[Quote], guesses: lis
     follows_tag = syntax.sentence[quote.first - 1] == syntax.sentence[previous.after.verb]
     goes_on = quote.runs_on or (same_paragraph and previous.stop < quote.first and follows_tag)
     return guesses[quote.previous] if goes_on else -1
-
-
-def _vocatives(syntax: Syntax) -> Flags:
-    """Nouns that are set off by punctuation and are no argument of a verb."""
-    tokens = np.arange(syntax.size + 1)
-    first = np.where(syntax.has_label("ROOT"), tokens, syntax.left_edge)
-    boundary = syntax.has_tag(", . : `` '' UH")
-    opens = boundary[first - 1] | (syntax.sentence[first - 1] != syntax.sentence[first])
-    loose = syntax.has_label("npadvmod appos intj dep ROOT nsubj") & syntax.has_tag("NNP NN NNS")
-    addressing = np.zeros(len(syntax.sentence_starts), dtype=bool)
-    imperative = syntax.has_tag("VB") & syntax.has_label("ROOT")
-    addressing[syntax.sentence[syntax.has_word(word_set("you your ? ! please thanks")) | imperative]] = True
-    return loose & opens & np.roll(boundary, -1) & addressing[syntax.sentence]

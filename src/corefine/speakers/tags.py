@@ -36,7 +36,7 @@ def tag_after(syntax: Syntax, last: int, limit: int) -> Tag:
     goes_on = words[last - 1] in (",", ";") or words[last] == "," or words[start] == ","
     while start < limit and words[start] in (",", "-", "--", "—", "–", "("):
         start += 1
-    if start >= limit or syntax.paragraph[start] != syntax.paragraph[last]:
+    if start >= limit or syntax.paragraph[start] != syntax.paragraph[last] or syntax.tags[start] == "CC":
         return Tag()
     goes_on |= words[start].islower()
     stopped = words[last - 1] == "." and not goes_on

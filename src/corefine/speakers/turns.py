@@ -1,5 +1,6 @@
 """The labelled turns of a transcript, told from notes, headings and the fields of a form."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cache
@@ -31,8 +32,14 @@ _FIELDS = word_set(
     "todo action decision present absent attendees apologies tl;dr tldr eta first second third finally "
     "myth fact claim verdict act scene book day item option bonus reminder remember advertisement winner"
 )
-_ROLES = word_set("speaker user assistant bot ai system agent court audience host me caller voice all both")
+_ROLES = word_set(
+    "speaker user assistant bot ai system agent court audience host me caller voice interviewer interviewee "
+    "journalist reporter guest moderator witness customer patient participant respondent presenter operator"
+)
+_UNKNOWN = word_set("unknown unidentified")
+_UNNAMED = _ROLES | TITLES | QUESTIONERS | ANSWERERS | {"the"}
 _TALK = PARTICIPANT_WORDS | word_set("? yes yeah no okay ok hi hello hey thanks please sorry oh")
+_NAME_PART = re.compile(r"\d+|[^\s\d_#]+")
 _OPENING_TOKENS = 60
 _NEAR_PARAGRAPHS = 4
 _LEAST_BARE_TURNS = 4
@@ -49,6 +56,10 @@ class Turn:
     stop: int
     speaker: int
     """Turns with the same number have the same speaker."""
+    is_role: bool
+    """The label says what the speaker is, and not who: "Interviewer", "Speaker 2", "Q"."""
+    is_known: bool
+    """False for the like of "Unknown" and "Unidentified man", who may be someone else each time."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,10 +86,13 @@ def find_turns(syntax: Syntax) -> list[Turn]:
     names = list(dict.fromkeys(label.name for label in labels))
     speakers = {name: number for number, name in enumerate(names)} if given else _identities(names)
     stops = [label.first for label in labels[1:]] + [syntax.size]
-    return [
-        Turn(label.name_first, label.name_stop, _head(syntax, label), label.stop, stop, speakers[label.name])
-        for label, stop in zip(labels, stops if given else _stops(syntax, labels, stops), strict=True)
-    ]
+    turns: list[Turn] = []
+    for label, stop in zip(labels, stops if given else _stops(syntax, labels, stops), strict=True):
+        is_known = not _UNKNOWN & set(label.name)
+        speaker = speakers[label.name] if is_known else len(speakers) + len(turns)
+        name = (label.name_first, label.name_stop, _head(syntax, label))
+        turns.append(Turn(*name, label.stop, stop, speaker, _is_role(label.name), is_known))
+    return turns
 
 
 def _place(syntax: Syntax, labels: list[Label]) -> list[_Placed]:
@@ -87,7 +101,7 @@ def _place(syntax: Syntax, labels: list[Label]) -> list[_Placed]:
     for label in sorted(labels):
         first, name_first = parsed.ends.searchsorted([label.start, label.name_start], "right").tolist()
         stop, name_stop = parsed.starts.searchsorted([label.end, label.name_end]).tolist()
-        name = tuple(bare(parsed.text[label.name_start : label.name_end].lower()).split())
+        name = tuple(_NAME_PART.findall(bare(parsed.text[label.name_start : label.name_end].lower())))
         if name_first < name_stop and (not placed or placed[-1].stop <= first):
             placed.append(_Placed(first, stop, name_first, name_stop, name, label.shape))
     return placed
@@ -157,7 +171,7 @@ def _signs_of_speech(syntax: Syntax, labels: list[_Placed]) -> list[Counter[Name
 
 def _names_person(syntax: Syntax, label: _Placed) -> bool:
     words = [word for word in label.name if word[0].isalpha()] or label.name
-    if words[0] in TITLES or words[-1] in _ROLES:
+    if words[0] in TITLES | _UNKNOWN or words[-1] in _ROLES:
         return True
     lexicon = _lexicon()
     masculine, feminine, *others = lexicon.gender_counts(f"{words[0]} !")
@@ -186,6 +200,10 @@ def _stops(syntax: Syntax, labels: list[_Placed], following: list[int]) -> list[
 def _head(syntax: Syntax, label: _Placed) -> int:
     tokens = range(label.name_first, label.name_stop)
     return max(tokens, key=lambda token: (syntax.words[token][0].isalpha(), token))
+
+
+def _is_role(name: Name) -> bool:
+    return all(word in _UNNAMED or not word[0].isalpha() for word in name)
 
 
 def _identities(names: list[Name]) -> dict[Name, int]:

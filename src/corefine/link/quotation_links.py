@@ -1,0 +1,108 @@
+"""Within a quotation, *I* is its speaker, and *you* and a vocative its addressee."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from corefine.link.links import Linked, Utterance
+from corefine.link.regrouping import Regrouping
+from corefine.numeric.columns import best_of_groups
+from corefine.parse.syntax import Syntax
+from corefine.speakers.evidence import gather_evidence
+from corefine.speakers.exchange import Floats
+from corefine.speakers.generic_you import means_hearer
+from corefine.speakers.model import SpeakerModel
+from corefine.speakers.options import Options
+from corefine.speakers.scene import Form
+from corefine.speakers.speech import read_speech
+
+_LEAST_FOR_SPEAKER = 0.25
+_LEAST_FOR_ADDRESSEE = 0.3
+_LEAST_NARRATOR_TAGS = 2
+_SAME_NARRATOR = 0.9
+
+
+class _Choice(NamedTuple):
+    mention: int
+    probability: float
+
+
+def with_narrator(syntax: Syntax, linked: Linked) -> Linked:
+    """Where speeches are tagged "I said", the *I* around them is one person, and never narrated as *he*."""
+    speech = read_speech(syntax)
+    tags = (tag for quote in speech.quotes if quote.parent < 0 for tag in (quote.before, quote.after))
+    if len({tag.subject for tag in tags if syntax.lowers[tag.subject] == "i"}) < _LEAST_NARRATOR_TAGS:
+        return linked
+    regrouping = Regrouping(syntax, linked)
+    scene = regrouping.scene
+    narrated = (scene.quotation < 0) & (scene.turn < 0)
+    is_narrator = narrated & (scene.form == Form.I)
+    counts = scene.count_by_chain(is_narrator)
+    counts[scene.count_by_chain(narrated & (scene.form < Form.I)) > 0] = 0
+    narrator = int(counts.argmax()) if counts.any() else regrouping.new_group()
+    for mention in np.flatnonzero(is_narrator & (scene.chain != narrator)).tolist():
+        regrouping.move(mention, narrator, _SAME_NARRATOR)
+    return regrouping.linked()
+
+
+def link_quotations(syntax: Syntax, linked: Linked, model: SpeakerModel) -> Linked:
+    regrouping = Regrouping(syntax, linked)
+    scene = regrouping.scene
+    options = Options(scene)
+    speakers, addressees = _choose(options, model)
+    _mend_tags(regrouping, options, speakers)
+    _place_participants(regrouping, speakers, addressees)
+    utterances = []
+    for quote, speech in zip(scene.speech.quotes, scene.speeches.of_quote.tolist(), strict=False):
+        speaker, confidence = speakers.get(speech, (None, None))
+        addressee, _ = addressees.get(speech, (None, None))
+        utterances.append(Utterance(quote.first, quote.stop, speaker, addressee, confidence, False))
+    return replace(regrouping.linked(), utterances=(*linked.utterances, *utterances))
+
+
+def _mend_tags(regrouping: Regrouping, options: Options, speakers: dict[int, _Choice]) -> None:
+    """The turns of an exchange may show who "she said" is better than the linker could."""
+    scene = regrouping.scene
+    for speech, (mention, probability) in speakers.items():
+        tag, chain = int(options.tag[speech]), int(scene.chain[mention])
+        is_pronoun = options.tag_form[speech] in (Form.HE, Form.SHE)
+        if is_pronoun and tag != mention and scene.gender[tag] * scene.chain_gender[chain] >= 0:
+            regrouping.move(tag, chain, probability)
+
+
+def _place_participants(
+    regrouping: Regrouping, speakers: dict[int, _Choice], addressees: dict[int, _Choice]
+) -> None:
+    scene = regrouping.scene
+    yous = np.flatnonzero(scene.follows_speech & (scene.form == Form.YOU))
+    chances = dict(zip(yous.tolist(), means_hearer(scene, yous), strict=True))
+    mentions = np.flatnonzero(scene.follows_speech)
+    # Outer speeches go first: the tag of an inner one may be their *I*.
+    for mention in mentions[scene.in_speech[mentions].argsort(kind="stable")].tolist():
+        speech, is_speaker = int(scene.in_speech[mention]), bool(scene.form[mention] == Form.I)
+        chosen, chance = (speakers if is_speaker else addressees).get(speech), chances.get(mention, 1.0)
+        if not chance:
+            regrouping.set_apart(mention, ("anyone", speech))
+        elif chosen:
+            regrouping.move(mention, regrouping.groups[chosen.mention], chance * chosen.probability)
+        else:
+            regrouping.set_apart(mention, ("speaker" if is_speaker else "hearer", speech))
+
+
+def _choose(options: Options, model: SpeakerModel) -> tuple[dict[int, _Choice], dict[int, _Choice]]:
+    """The speaker and the addressee of each speech that has a likely one."""
+    if not len(options.keys):
+        return {}, {}
+    evidence = gather_evidence(options)
+    beliefs = model.speakers(options, evidence)
+    speaks, hears = beliefs.speaks, model.addressees(options, evidence, beliefs)
+    hears[best_of_groups(speaks, options.speech)] = 0
+    return _best(options, speaks, _LEAST_FOR_SPEAKER), _best(options, hears, _LEAST_FOR_ADDRESSEE)
+
+
+def _best(options: Options, probability: Floats, least: float) -> dict[int, _Choice]:
+    best = best_of_groups(probability, options.speech)
+    best = best[probability[best] >= least]
+    choices = map(_Choice, options.mentions(best).tolist(), probability[best].tolist())
+    return dict(zip(options.speech[best].tolist(), choices, strict=True))

@@ -1,0 +1,80 @@
+"""Tell the *you* that means the hearer from the one that means anyone, as in "if you boil it, it sets".
+
+These are rules, because the annotated sets often chain both kinds to the hearer.
+"""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from corefine.lexicon.word_lists import word_set
+from corefine.parse.syntax import Ints, Syntax, running_total
+from corefine.parse.tags import SUBJECTS
+from corefine.speakers.scene import Scene
+from corefine.speakers.tags import FINITE_TAGS
+
+_HELPERS = word_set("aux auxpass mark advmod neg")
+_CONDITIONS = word_set("if when whenever once unless until")
+_GENERAL_HELPERS = word_set("can ca could 'd never always usually often sometimes")
+_GENERAL_VERBS = word_set("have get need want see find end look take go use")
+_PERSONAL_VERBS = word_set("thank mention mean say tell ask agree remember mind welcome join hear")
+_SURE, _LIKELY, _DOUBTFUL, _GENERIC = 0.97, 0.85, 0.3, 0.0
+_SHORT_TOKENS, _LONG_TOKENS, _SOON_TOKENS = 25, 60, 40
+
+
+class _Signs(NamedTuple):
+    filler: bool
+    """As in "it was, you know, cold"."""
+    general: int
+    """One for a condition, and one for the like of "you have to" and "you can"."""
+    particular: bool
+    """As in "you left", "are you" and "I told you"."""
+
+
+def means_hearer(scene: Scene, mentions: Ints) -> list[float]:
+    """For each *you* within speech, a rough probability; 0 for a generic one."""
+    if not len(mentions):
+        return []
+    syntax, speech, tokens = scene.syntax, scene.speech, scene.head[mentions].tolist()
+    questions = running_total(syntax.has_word(word_set("?")))
+    signs = [_signs(syntax, token) for token in tokens]
+    addressed = set(syntax.sentence[scene.head[scene.vocative]].tolist())
+    general: defaultdict[int, int] = defaultdict(int)
+    for sentence, own in zip(syntax.sentence[tokens].tolist(), signs, strict=True):
+        general[sentence] += own.general
+        if own.particular:
+            addressed.add(sentence)
+    chances = []
+    for token, own in zip(tokens, signs, strict=True):
+        sentence, quote = int(syntax.sentence[token]), speech.quotation[token]
+        stretch = speech.quotes[quote] if quote >= 0 else speech.turns[speech.turn[token]]
+        end, length = syntax.sentence_starts[sentence + 1], stretch.stop - stretch.first
+        if own.filler:
+            chances.append(_DOUBTFUL)
+        elif sentence in addressed or questions[end] > questions[token]:
+            chances.append(_SURE)
+        elif length < _SHORT_TOKENS or questions[min(stretch.stop, token + _SOON_TOKENS)] > questions[token]:
+            chances.append(_LIKELY)
+        elif quote >= 0:
+            # People in a story advise and threaten each other more than they state general truths.
+            chances.append(_DOUBTFUL if general[sentence] > 1 else _LIKELY)
+        elif general[sentence] + (length >= _LONG_TOKENS) > 1:
+            chances.append(_GENERIC)
+        else:
+            chances.append(_DOUBTFUL if length >= _LONG_TOKENS or general[sentence] else _LIKELY)
+    return chances
+
+
+def _signs(syntax: Syntax, you: int) -> _Signs:
+    verb, lowers = int(syntax.clause[you]), syntax.lowers
+    has_object = you + 1 < syntax.size and syntax.child(you + 1, ("dobj", "aux")) >= 0
+    if lowers[you + 1] in ("know", "see") and not has_object and not lowers[you + 2].isalpha():
+        return _Signs(True, 0, False)
+    helpers = {lowers[child] for child in syntax.children[verb] if syntax.labels[child] in _HELPERS}
+    is_subject = syntax.heads[you] == verb and syntax.labels[you] in SUBJECTS
+    is_past = syntax.tags[verb] == "VBD" or (syntax.tags[verb] == "VBN" and syntax.labels[you] == "nsubj")
+    is_inverted = is_subject and syntax.tags[you - 1] in FINITE_TAGS and syntax.labels[you - 1] == "aux"
+    with_me = any(lowers[child] in ("i", "me") for child in syntax.children[verb])
+    is_personal = with_me or syntax.lemmas[verb] in _PERSONAL_VERBS
+    is_rule = is_subject and (bool(helpers & _GENERAL_HELPERS) or syntax.lemmas[verb] in _GENERAL_VERBS)
+    general = bool(helpers & _CONDITIONS) + is_rule
+    return _Signs(False, general, is_inverted or with_me or ((is_past or is_personal) and general < 2))

@@ -1,0 +1,101 @@
+"""A document's mentions and chains as the speaker models read them."""
+
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from corefine.mentions.markable import Markable
+from corefine.parse.syntax import Flags, Ints, Syntax
+from corefine.speakers.speech import read_speech
+from corefine.speakers.speeches import Speeches, join_speeches
+from corefine.speakers.vocatives import calls_hearer
+
+
+class Form(IntEnum):
+    NAME = 1
+    NOUN = 2
+    HE = 3
+    SHE = 4
+    I = 5  # noqa: E741
+    THEY = 6
+    OTHER = 7
+    WE = 8
+    YOU = 9
+
+
+_FORM_OF_FAMILY = {
+    "he": Form.HE, "she": Form.SHE, "i": Form.I, "they": Form.THEY, "ze": Form.THEY, "we": Form.WE,
+    "you": Form.YOU,
+}  # fmt: skip
+
+
+_GENDERS = {"masculine": 1, "feminine": -1}
+
+
+def _form(markable: Markable) -> Form:
+    if markable.pronoun:
+        return _FORM_OF_FAMILY.get(markable.pronoun.family, Form.OTHER)
+    return Form.NAME if markable.name else Form.NOUN
+
+
+class Scene:
+    """Columns over the mentions, which are in the order of the text."""
+
+    def __init__(self, syntax: Syntax, markables: list[Markable], chain: Ints) -> None:
+        self.syntax, self.speech, self.markables, self.chain = syntax, read_speech(syntax), markables, chain
+        self.n_chains = int(chain.max()) + 1
+        self.head = np.array([markable.head for markable in markables])
+        self.form = np.array([_form(markable) for markable in markables])
+        self.is_person = np.array([markable.semantic_class == "person" for markable in markables])
+        self.quotation, self.turn = self.speech.quotation[self.head], self.speech.turn[self.head]
+        self.vocative = np.zeros(len(markables), dtype=bool)
+        is_spoken = (self.quotation >= 0) | (self.turn >= 0)
+        for number in np.flatnonzero(is_spoken & (self.form <= Form.NOUN)).tolist():
+            self.vocative[number] = calls_hearer(syntax, markables[number])
+
+    @cached_property
+    def mention_at(self) -> Ints:
+        """The widest mention that each token heads, or names in apposition; else -1."""
+        at = np.full(self.syntax.size + 1, -1)
+        numbers = np.arange(len(self.head))[::-1]
+        at[[markable.name_tokens[1] - 1 for markable in reversed(self.markables)]] = numbers
+        at[[markable.apposition for markable in reversed(self.markables)]] = numbers
+        at[self.head[::-1]] = numbers
+        at[-1] = -1
+        return at
+
+    @cached_property
+    def chain_at(self) -> Ints:
+        return np.append(self.chain, -1)[self.mention_at]
+
+    @cached_property
+    def speeches(self) -> Speeches:
+        return join_speeches(self.syntax, self.speech.quotes, self.chain_at)
+
+    @cached_property
+    def in_speech(self) -> Ints:
+        """The speech that holds each mention, or -1."""
+        return self.speeches.of_quote[self.quotation]
+
+    @cached_property
+    def follows_speech(self) -> Flags:
+        """Quoted mentions whose referent depends on who speaks to whom."""
+        is_participant = (self.form == Form.I) | (self.form == Form.YOU)
+        return (self.quotation >= 0) & (is_participant | (self.vocative & (self.form == Form.NOUN)))
+
+    @cached_property
+    def gender(self) -> Ints:
+        return np.array([_GENDERS.get(markable.gender, 0) for markable in self.markables])
+
+    @cached_property
+    def chain_gender(self) -> Ints:
+        """1, -1, or 0 if no mention says."""
+        return np.sign(np.bincount(self.chain, self.gender, self.n_chains)).astype(np.int64)
+
+    @cached_property
+    def addresses(self) -> Flags:
+        return (self.form == Form.YOU) | self.vocative
+
+    def count_by_chain(self, flags: Flags) -> Ints:
+        return np.bincount(self.chain[flags], minlength=self.n_chains)

@@ -1,0 +1,130 @@
+"""Place what an annotation says of speakers on the chains that the linker really draws."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from corefine.encode.encoder import Encoder
+from corefine.lexicon import load_lexicon
+from corefine.link.analysis import analyse
+from corefine.link.learned import LearnedLinker
+from corefine.link.links import Linked
+from corefine.link.model import load_coref_model
+from corefine.link.quotation_links import with_narrator
+from corefine.mentions.finder import MarkableFinder
+from corefine.numeric.columns import best_of_groups
+from corefine.parse.parser import load_parser
+from corefine.parse.syntax import Flags, Ints, Syntax
+from corefine.pipeline import load_it_finder
+from corefine.source import Span
+from corefine.speakers.evidence import Evidence, gather_evidence
+from corefine.speakers.options import Options
+from corefine.speakers.scene import Form, Scene
+from corefine.storage.shipped import model_part
+from corefine.train.alignment import place_clusters
+from corefine.train.labels import gold_clusters
+
+UNKNOWN, NOBODY = -1, -2
+_VOTES_OF_NAME = 10
+
+
+@dataclass(frozen=True)
+class SpokenText:
+    """A text with its chains, and the cluster that speaks each stretch for which that is known."""
+
+    source: str
+    """The document of which this is a version."""
+    text: str
+    clusters: list[list[Span]]
+    speakers: Mapping[Span, int]
+
+
+class Lesson:
+    """People are the annotation's clusters."""
+
+    def __init__(self, gold: SpokenText, syntax: Syntax, linked: Linked) -> None:
+        linked = with_narrator(syntax, linked)
+        self.source = gold.source
+        self.scene = Scene(syntax, linked.markables, np.array(linked.chain_numbers()))
+        self.cluster = gold_clusters(linked.markables, place_clusters(syntax, gold.clusters))
+        self._speaker_at = np.full(syntax.size + 1, UNKNOWN)
+        for (start, end), cluster in gold.speakers.items():
+            first, stop = (
+                syntax.parsed.ends.searchsorted(start, "right"),
+                syntax.parsed.starts.searchsorted(end),
+            )
+            self._speaker_at[first:stop] = cluster
+        people = {*gold.speakers.values(), *self.cluster[self.scene.form <= Form.I].tolist()} - {UNKNOWN}
+        self._is_somebody = np.isin(self.cluster, list(people))
+        """False for a generic *you*, whose cluster holds no noun and no *I*."""
+
+    @property
+    def has_options(self) -> bool:
+        return bool(self.scene.speech.quotes) and len(self.options.keys) > 0
+
+    @cached_property
+    def options(self) -> Options:
+        return Options(self.scene)
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return gather_evidence(self.options)
+
+    @cached_property
+    def speakers(self) -> Ints:
+        """Where the annotation names none, a speech's own *I* or its tag shows the speaker."""
+        scene, first = self.scene, self.scene.speeches.first
+        annotated = np.where(scene.speeches.frame < 0, self._speaker_at[first + 1], UNKNOWN)
+        shown = self._commonest(scene.form == Form.I)
+        tagged = np.append(self.cluster, UNKNOWN)[self.options.tag]
+        return np.where(annotated >= 0, annotated, np.where(shown >= 0, shown, tagged))
+
+    @cached_property
+    def addressees(self) -> Ints:
+        scene = self.scene
+        meant = self._commonest(scene.addresses & self._is_somebody)
+        yous = scene.in_speech[scene.follows_speech & (scene.form == Form.YOU)]
+        return np.where((meant < 0) & (np.bincount(yous, minlength=len(meant)) > 0), NOBODY, meant)
+
+    def _commonest(self, flags: Flags) -> Ints:
+        found, in_speech = np.full(self.scene.speeches.size, UNKNOWN), self.scene.in_speech
+        flags = flags & (in_speech >= 0) & (self.cluster >= 0)
+        votes = Counter(zip(in_speech[flags].tolist(), self.cluster[flags].tolist(), strict=True))
+        for (speech, cluster), _ in reversed(votes.most_common()):
+            found[speech] = cluster
+        return found
+
+    def right(self, truth: Ints) -> Flags:
+        """For each speech, the option that is most fully the true person. A chain is the person to whom most
+        of its names, or else of its mentions, belong."""
+        scene, options = self.scene, self.options
+        votes: defaultdict[int, Counter[int]] = defaultdict(Counter)
+        for mention in np.flatnonzero(~scene.follows_speech & (self.cluster >= 0)).tolist():
+            weight = _VOTES_OF_NAME if scene.form[mention] == Form.NAME else 1
+            votes[int(scene.chain[mention])][int(self.cluster[mention])] += weight
+        person, fullness = np.full((2, scene.n_chains), UNKNOWN)
+        for chain, count in votes.items():
+            [(person[chain], fullness[chain])] = count.most_common(1)
+        wanted, tag = truth[options.speech], options.tag[options.speech]
+        merit = np.where(person[options.chain] == wanted, fullness[options.chain], 0.0)
+        # A true tag beats all if it has a noun, and else is the last resort.
+        is_true_tag = (options.tag_chain[options.speech] == options.chain) & (self.cluster[tag] == wanted)
+        merit += is_true_tag * np.where(np.isin(scene.form[tag], (Form.HE, Form.SHE)), 0.5, scene.syntax.size)
+        right = np.zeros(len(merit), dtype=bool)
+        right[best_of_groups(merit, options.speech)] = True
+        return right & (merit > 0) & (wanted >= 0)
+
+
+def link_lessons(texts: Iterable[SpokenText], fast: bool) -> Iterator[Lesson]:
+    """With the chains of a shipped model, as they are before the speakers are known."""
+    model, classifier = load_coref_model(None, fast), load_it_finder(fast=fast).classifier
+    encoder = None if fast else Encoder(model_part(None, "encoder"))
+    finder = MarkableFinder(model.forests["left"], model.forests["right"], load_lexicon())
+    linker, parser = LearnedLinker(model.forests, model.arrays), load_parser()
+    for gold in texts:
+        [analysis] = analyse([Syntax(parser.parse([gold.text])[0])], classifier, encoder)
+        if discourse := analysis.discourse(finder):
+            yield Lesson(gold, analysis.syntax, linker.link(discourse))
