@@ -91,7 +91,8 @@ def test_blas_has_one_thread_only_while_resolving(resolver, monkeypatch):
         return {pool["num_threads"] for pool in threadpool_info() if "numpy" in pool["filepath"]}
 
     seen = []
-    monkeypatch.setattr(resolver, "_resolve_batch", lambda texts: seen.append(threads()) or texts)
+    link = resolver._link
+    monkeypatch.setattr(resolver, "_link", lambda analysis: seen.append(threads()) or link(analysis))
     with threadpool_limits(2):
         for _ in resolver.stream(["Hello"]):
             seen.append(threads())

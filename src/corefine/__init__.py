@@ -1,5 +1,6 @@
 """Offline English coreference resolution: `corefine.load().resolve(text)`."""
 
+import os
 from typing import TYPE_CHECKING, Any
 
 from corefine.errors import CorefineError
@@ -9,6 +10,9 @@ from corefine.workers.garbage import collector_paused
 
 if TYPE_CHECKING:
     from corefine.pipeline import ItFinder, Resolver, load, load_it_finder
+
+# Unless this is set, importing ONNX Runtime stores a device id and starts to upload usage data.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __all__ = [
     "CorefineError",

@@ -1,16 +1,16 @@
 """`nlp.add_pipe("corefine")`. spaCy imports this module at every start, so it loads nothing until used."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
-from spacy.util import minibatch
 
 from corefine.errors import check_choice
 from corefine.results import METHODS
+from corefine.rewrite.policy import MIN_CONFIDENCE, Policy
 
 if TYPE_CHECKING:
     from corefine.pipeline import Resolver
@@ -21,13 +21,15 @@ _STORED = ("coref_clusters", "coref_scores", "resolved_text")
 # In `Doc.user_data`: the offsets at which the narrowest chained mention changes, and its chain and score.
 _STRETCHES = "corefine.stretches"
 _PARSING_PIPES = {"tok2vec", "tagger", "parser", "ner"}
-_DEFAULTS = {
+_DEFAULTS: dict[str, Any] = {
     "index": None,
     "model": None,
     "method": "model",
     "gender_table": None,
     "names": None,
     "fast": False,
+    "min_confidence": MIN_CONFIDENCE,
+    "replace": [],
 }
 
 
@@ -36,38 +38,13 @@ class CorefineComponent:
 
     def __init__(self, name: str, settings: dict[str, Any], nlp: Language) -> None:
         check_choice("method", settings["method"], METHODS)
+        Policy.of(settings["min_confidence"], settings["replace"])
         self.name, self._settings, self._nlp = name, tuple(settings.items()), nlp
-        self._error_handler: Callable[..., Any] = nlp.default_error_handler
-
-    def set_error_handler(self, error_handler: Callable[..., Any]) -> None:
-        self._error_handler = error_handler
-
-    def get_error_handler(self) -> Callable[..., Any]:
-        return self._error_handler
 
     def __call__(self, doc: Doc) -> Doc:
-        return self._annotate_all([doc])[0]
-
-    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 64) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):
-            yield from self._try(batch)
-
-    def _try(self, docs: list[Doc]) -> list[Doc]:
-        """When a batch fails, only the Docs at fault go to the error handler."""
-        try:
-            return self._annotate_all(docs)
-        except Exception as error:
-            if len(docs) == 1:
-                self._error_handler(self.name, self, docs, error)
-                return []
-        return [done for doc in docs for done in self._try([doc])]
-
-    def _annotate_all(self, docs: list[Doc]) -> list[Doc]:
+        """There is no `pipe`, so spaCy calls this for each Doc, and hands any error to the error handler."""
         resolver = _resolver(self._settings)
-        found = (
-            resolver.stream_parsed(docs) if self._follows_stock() else resolver.stream(d.text for d in docs)
-        )
-        return list(map(_annotate, docs, found))
+        return _annotate(doc, resolver.resolve_parsed(doc) if self._follows_stock() else resolver(doc.text))
 
     def _follows_stock(self) -> bool:
         """Whether the model that corefine parses with has already analysed each Doc."""
@@ -160,7 +137,9 @@ def make_component(
     gender_table: str | None,
     names: str | None,
     fast: bool,
+    min_confidence: float,
+    replace: list[str],
 ) -> CorefineComponent:
     _register_extensions()
-    values = index, model, method, gender_table, names, fast
+    values = index, model, method, gender_table, names, fast, min_confidence, tuple(replace)
     return CorefineComponent(name, dict(zip(_DEFAULTS, values, strict=True)), nlp)

@@ -1,7 +1,6 @@
 """What this installation has and what it lacks."""
 
 import importlib
-import os
 import platform
 import sys
 from collections.abc import Callable
@@ -28,8 +27,6 @@ class Finding:
 
 def examine(index: Path | None = None, model: Path | None = None) -> list[Finding]:
     """Lucene and KenLM are required only if the index has such a part."""
-    # Importing ONNX Runtime starts an uploader of usage data unless this is set.
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     index_parts: set[str] = set()
     versions = f"{metadata.version('corefine')} on Python {platform.python_version()} in {sys.prefix}"
     return [

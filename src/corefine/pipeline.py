@@ -52,7 +52,9 @@ class ItFinder(Reloadable):
         self._parser = load_parser()
 
     def stream(self, texts: Iterable[str | Source]) -> Iterator[tuple[ItDecision, ...]]:
-        for batch in _batches(texts, 4 * BATCH_CHARS):
+        # Empty texts count too, so that a stream of them is not read to its end.
+        sources = map(_checked, _several(texts))
+        for batch in batched_by_size(sources, lambda source: len(source.text) + 20, 4 * BATCH_CHARS):
             with one_thread():
                 parsed = self._parser.parse(batch, entities=False, only_near=_IT)
                 found = self.classifier.classify(list(map(Syntax, parsed)))
@@ -83,44 +85,31 @@ class Resolver(Reloadable):
             self.provenance["encoder"] = encoder.checksum
 
     def resolve(self, text: str | Source) -> Resolution:
-        return next(self.stream([text]))
+        return self._resolve(_checked(text), ())
 
     __call__ = resolve
 
     def stream(self, texts: Iterable[str | Source]) -> Iterator[Resolution]:
-        """One result for each text, in order. Texts are read a few at a time, so any number will do."""
-        for batch in _batches(texts, BATCH_CHARS):
-            with one_thread():
-                resolutions = self._resolve_batch(batch)
-            yield from resolutions
+        """One result for each text, in order. Texts are read one at a time, so any number will do."""
+        return map(self.resolve, _several(texts))
 
-    def stream_parsed(self, docs: Sequence[Doc]) -> Iterator[Resolution]:
-        """For Docs that `en_core_web_md` has analysed, which saves most of the parse."""
-        done = 0
-        for batch in _batches((doc.text for doc in docs), BATCH_CHARS):
-            with one_thread():
-                resolutions = self._resolve_batch(batch, docs[done : done + len(batch)])
-            done += len(batch)
-            yield from resolutions
+    def resolve_parsed(self, doc: Doc) -> Resolution:
+        """For a Doc that `en_core_web_md` has analysed, which saves most of the parse."""
+        return self._resolve(_checked(doc.text), [doc])
 
-    @collector_paused()
-    def _resolve_batch(self, sources: list[Source], docs: Sequence[Doc] = ()) -> list[Resolution]:
-        parsed_texts = self._parser.parse(sources, stock_docs=docs)
-        parses = [
-            Syntax(replace(parsed, speaker_labels=source.speaker_labels))
-            for parsed, source in zip(parsed_texts, sources, strict=True)
-        ]
-        if self._paper:
-            analyses = [Analysis(syntax, pleonastic_decisions(syntax), None) for syntax in parses]
-        else:
-            analyses = analyse(parses, self._it, self._encoder)
-        return list(map(self._resolve_analysed, sources, analyses))
-
-    def _resolve_analysed(self, source: Source, analysis: Analysis) -> Resolution:
-        linked = self._link(analysis)
-        resolution = build_resolution(analysis.syntax, linked, tuple(analysis.it.values()))
-        resolution = self._rewriter.rewrite(resolution, analysis.syntax, linked, analysis.encoding)
-        return replace(resolution, sentences=source.sentences or _sentences(analysis.syntax))
+    def _resolve(self, source: Source, stock_docs: Sequence[Doc]) -> Resolution:
+        """Texts share no batch: BLAS rounds a row by its place in the matrix, which can move a score."""
+        with one_thread(), collector_paused():
+            [parsed] = self._parser.parse([source], stock_docs=stock_docs)
+            syntax = Syntax(replace(parsed, speaker_labels=source.speaker_labels))
+            if self._paper:
+                analysis = Analysis(syntax, pleonastic_decisions(syntax), None)
+            else:
+                [analysis] = analyse([syntax], self._it, self._encoder)
+            linked = self._link(analysis)
+            resolution = build_resolution(syntax, linked, tuple(analysis.it.values()))
+            resolution = self._rewriter.rewrite(resolution, syntax, linked, analysis.encoding)
+            return replace(resolution, sentences=source.sentences or _sentences(syntax))
 
     def _link(self, analysis: Analysis) -> Linked:
         if self._paper:
@@ -190,23 +179,18 @@ def _path(place: Place) -> Path | None:
     return None if place is None else Path(place)
 
 
-def _batches(texts: Iterable[str | Source], limit: int) -> Iterator[list[Source]]:
+def _several(texts: Iterable[str | Source]) -> Iterable[str | Source]:
     if isinstance(texts, str):
         raise TypeError("stream() takes several texts; for one, call resolve()")
-    return batched_by_size(map(_as_source, texts), _checked_size, limit)
+    return texts
 
 
-def _as_source(text: str | Source) -> Source:
+def _checked(text: str | Source) -> Source:
     if not isinstance(text, str | Source):
         raise TypeError(f"a text must be a str or a Source, not {type(text).__name__}")
-    return Source(text) if isinstance(text, str) else text
-
-
-def _checked_size(source: Source) -> int:
-    text = source.text
-    if len(text) > MAX_DOCUMENT_CHARS:
+    source = Source(text) if isinstance(text, str) else text
+    if (length := len(source.text)) > MAX_DOCUMENT_CHARS:
         raise CorefineError(
-            f"A text of {len(text):,} characters is past the limit of {MAX_DOCUMENT_CHARS:,}. Split it."
+            f"A text of {length:,} characters is past the limit of {MAX_DOCUMENT_CHARS:,}. Split it."
         )
-    # Empty texts count too, so that a stream of them is not read to its end.
-    return len(text) + 20
+    return source

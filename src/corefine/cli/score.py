@@ -10,7 +10,7 @@ from typer.core import TyperGroup
 
 from corefine.cli import score_it
 from corefine.cli.console import printable, progress_bars
-from corefine.cli.options import CorefMethod, Force, GenderTable, IndexFolder, ModelFolder, Names
+from corefine.cli.options import CorefMethod, Fast, Force, GenderTable, IndexFolder, ModelFolder, Names
 from corefine.evaluate.markdown import markdown_table
 
 if TYPE_CHECKING:
@@ -50,6 +50,7 @@ def coref(
     model: ModelFolder = None,
     gender_table: GenderTable = None,
     names: Names = None,
+    fast: Fast = False,
     singletons: Annotated[bool, typer.Option("--singletons", help="Count entities of one mention.")] = False,
     by_genre: Annotated[bool, typer.Option("--by-genre", help="Add CoNLL F1 for each genre.")] = False,
     split: Annotated[str, typer.Option(help="LitBank's split: train, dev or test.")] = "test",
@@ -71,7 +72,9 @@ def coref(
     from corefine.run.settings import Settings
 
     def resolve(name: str, texts: "Sequence[str]", **rewriting: Any) -> "Iterator[Resolution]":
-        engine = Settings("resolve", name, index, model, gender_table, names, **rewriting).load_engine()
+        engine = Settings(
+            "resolve", name, index, model, gender_table, names, fast=fast, **rewriting
+        ).load_engine()
         progress.start(name, len(texts), "texts")
         for resolution in engine.stream(texts):
             progress.advance(1)

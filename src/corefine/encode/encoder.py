@@ -151,6 +151,7 @@ class Encoder:
 def _open_session(path: Path) -> Any:
     import onnxruntime
 
+    # For a program that imported it before corefine.
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1

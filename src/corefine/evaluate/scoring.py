@@ -7,7 +7,13 @@ from pathlib import Path
 
 from corefine.errors import CorefineError
 from corefine.evaluate import datasets
-from corefine.evaluate.chain_scores import Clusters, align_response, clusters_of, score_chains
+from corefine.evaluate.chain_scores import (
+    Clusters,
+    align_response,
+    calibration_of_scores,
+    clusters_of,
+    score_chains,
+)
 from corefine.evaluate.gold_gap import read_gap, read_winogender
 from corefine.evaluate.gold_quotations import LITBANK_QUOTATIONS, read_litbank_quotations, read_novels
 from corefine.evaluate.hard_cases import EVERY_PRONOUN, read_hard_cases
@@ -101,16 +107,18 @@ def _score_chains(
         predicted["response"] = align_response(
             documents, datasets.read_gold([options.response], response=True)
         )
-    rewriting: dict[str, dict[str, float]] = {}
+    beyond_chains: dict[str, dict[str, float]] = {}
     for method, resolve in methods.items():
         resolutions = list(resolve([document.text for document in documents]))
         predicted[method] = list(map(clusters_of, resolutions))
-        rewriting[method] = score_replacements(documents, resolutions)
+        beyond_chains[method] = score_replacements(documents, resolutions) | calibration_of_scores(
+            documents, resolutions
+        )
     if options.write_to:
         write_official(options.write_to, documents, predicted, singletons=options.singletons)
     figures = {
         method: score_chains(documents, clusters, singletons=options.singletons, by_genre=options.by_genre)
-        | rewriting.get(method, {})
+        | beyond_chains.get(method, {})
         for method, clusters in predicted.items()
     }
     counted = "with" if options.singletons else "without"

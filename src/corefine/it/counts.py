@@ -1,5 +1,6 @@
 """Put a batch's queries to an index, and turn the answers into the model's evidence."""
 
+import threading
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -22,18 +23,20 @@ class Asker:
     """Asks for each pattern once: most recur."""
 
     def __init__(self, counter: Counter) -> None:
-        self._counter = counter
+        self._counter, self._lock = counter, threading.Lock()
         self._known: dict[str, Estimate] = {}
 
     def ask(self, queries: Sequence[Mapping[str, str]]) -> Mapping[str, Estimate]:
-        """An answer for each of these patterns, valid until the next call."""
-        if len(self._known) > _REMEMBERED_PATTERNS:
-            self._known.clear()
-        known = self._known
-        new = list({pattern: None for row in queries for pattern in row.values() if pattern not in known})
-        if new:
-            known.update(zip(new, self._counter.estimate_many(new), strict=True))
-        return known
+        """An answer for each of these patterns. Threads take turns."""
+        with self._lock:
+            if len(self._known) > _REMEMBERED_PATTERNS:
+                # Another thread may still be reading the old answers.
+                self._known = {}
+            known = self._known
+            new = list({pattern: None for row in queries for pattern in row.values() if pattern not in known})
+            if new:
+                known.update(zip(new, self._counter.estimate_many(new), strict=True))
+            return known
 
 
 def paper_queries(reading: Reading) -> dict[str, str]:
