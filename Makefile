@@ -90,10 +90,9 @@ data: $(VENV)/.installed
 	$(BIN)/python tools/fetch_data.py $(DATA) $(if $(KEEP_DIFFERENT),--keep-different) \
 		$(if $(CORPUS),--corpus $(CORPUS)) $(OPTIONS)
 
-# make score [SPLIT=dev]
-score: setup
-	$(BIN)/python tools/it/score.py $(DATA) $(if $(filter dev,$(SPLIT)),--part cross-validation)
-	$(ON_PATH) tools/coref/score.sh $(DATA) $(SPLIT)
+# make score [SPLIT=dev] [PARTS="coreference gender speakers it litbank"]
+score: setup $(if $(filter litbank,$(or $(PARTS),litbank)),setup-train)
+	$(BIN)/python tools/figures.py $(DATA) $(PARTS) --split $(or $(SPLIT),test)
 
 papers: setup
 	$(BIN)/python tools/papers/compare.py $(DATA)

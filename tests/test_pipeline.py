@@ -36,7 +36,7 @@ def test_hard_cases():
     resolver = corefine.load(**EVERY_PRONOUN)
     cases = list(read_hard_cases(ROOT / "tests" / "fixtures" / "hard-cases.jsonl"))
     faults = {case.kind: fault for case in cases if (fault := case.fault(resolver.resolve(case.text)))}
-    assert len(cases) == 12
+    assert len(cases) == 26
     assert len(faults) <= 2, faults
 
 

@@ -1,0 +1,160 @@
+"""Measure accuracy, and write the tables of docs/results.md and the README.
+
+Usage: python tools/figures.py DATA [PART...] [--split dev]
+
+Each figure is one that `corefine score` prints. With `--split dev` the tables are only printed.
+"""
+
+import argparse
+import json
+import re
+import subprocess
+import sys
+import tarfile
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from corefine.evaluate.datasets import GAP_SPLITS
+from corefine.evaluate.markdown import markdown_table
+from corefine.workers.pool import usable_cores
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "docs" / "results.md", ROOT / "README.md"]
+COREFINE = Path(sys.executable).with_name("corefine")
+MODELS = {"Default": [], "`--fast`": ["--fast"]}
+METHODS = MODELS | {"`paper`": ["--method", "paper"], "`tree`": ["--method", "tree"]}
+
+Columns = dict[str, dict[str, float]]
+Tables = Iterator[tuple[str, str]]
+
+
+def score(*arguments: object, systems: dict[str, list[str]] = MODELS) -> Columns:
+    def one(options: list[str]) -> dict[str, float]:
+        command = [COREFINE, "score", "coref", *map(str, arguments), *options, "--json"]
+        [figures] = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout).values()
+        return figures
+
+    with ThreadPoolExecutor(usable_cores()) as threads:
+        return dict(zip(systems, threads.map(one, systems.values()), strict=True))
+
+
+def table(*rows: tuple[str, Columns, str]) -> str:
+    """A row is its title, the scores and the name of its figure."""
+
+    def cell(name: str, value: float) -> str:
+        return str(value) if isinstance(value, int) else f"{value:.{2 if name.endswith('ratio') else 1}f}"
+
+    systems = list(rows[0][1])
+    cells = (
+        [title, *(cell(name, columns[system][name]) for system in systems)] for title, columns, name in rows
+    )
+    return markdown_table(["", *systems], cells)
+
+
+def coreference(data: Path, split: str) -> Tables:
+    gum = score(data / f"gold/ontogum/{split}.conllu.gz", "--by-genre", systems=METHODS)
+    gap = score(data / f"gold/gap/gap-{GAP_SPLITS[split]}.tsv", systems=METHODS)
+    hard = score(ROOT / "tests/fixtures/hard-cases.jsonl", systems=METHODS)
+    dev = gum if split == "dev" else score(data / "gold/ontogum/dev.conllu.gz", systems=METHODS)
+    yield (
+        "coreference",
+        table(
+            ("OntoGUM, CoNLL F1, no singletons", gum, "CoNLL F1"),
+            *((f"… {name}", gum, f"{name} F1") for name in ("MUC", "B-cubed", "CEAF-e", "LEA", "mention")),
+            ("… MUC between non-pronouns", gum, "non-pronoun MUC F1"),
+            ("… calibration error of `score`, in points", gum, "calibration error of score"),
+            ("… CoNLL F1 on dev", dev, "CoNLL F1"),
+            ("GAP F1, a name matched by the mention's head word", gap, "F1"),
+            ("… feminine to masculine ratio", gap, "feminine to masculine ratio"),
+            ("… a name matched only by its exact span", gap, "F1, exact spans only"),
+            ("Hard cases passed, of 26", hard, "cases passed"),
+        ),
+    )
+    gum, gap, dev = ({system: columns[system] for system in MODELS} for columns in (gum, gap, dev))
+    genres = [name for name in gum["Default"] if name.startswith("CoNLL F1, ")]
+    yield "genres", table(*((name.removeprefix("CoNLL F1, "), gum, name) for name in genres))
+    yield (
+        "replacements",
+        table(
+            *(
+                (f"{title}, {name}", columns, figure)
+                for title, columns in (("OntoGUM dev", dev), (f"OntoGUM {split}", gum))
+                for name, figure in (("right", "replacements right"), ("coverage", "replacement coverage"))
+            )
+        ),
+    )
+    yield (
+        "headline",
+        table(
+            ("OntoGUM, CoNLL F1", gum, "CoNLL F1"),
+            ("GAP F1, names matched by head word", gap, "F1"),
+            ("Replaced pronouns that get a right name, %", gum, "replacements right"),
+            ("Pronouns with a name that get it, %", gum, "replacement coverage"),
+        ),
+    )
+
+
+def gender(data: Path, split: str) -> Tables:
+    figures = score(data / "gold/winogender/all_sentences.tsv")
+    yield "gender", table(*((name.capitalize(), figures, name) for name in figures["Default"]))
+
+
+def speakers(data: Path, split: str) -> Tables:
+    litbank = score(data / "gold/litbank/quotations.tar.gz", "--split", split)
+    rows = [("LitBank fold 0, speakers, B-cubed F1", litbank, "Speakers, B-cubed F1")]
+    if split == "test":
+        novels = score(data / "gold/pdnc/novels.jsonl.gz")
+        pooled = ("Names, B-cubed precision", "Names, B-cubed recall", "Quotations, right character")
+        rows += [(f"PDNC, {name[0].lower()}{name[1:]}", novels, name) for name in pooled]
+    yield "speakers", table(*rows)
+
+
+def litbank(data: Path, split: str) -> Tables:
+    """LitBank marks other mentions than OntoNotes does, so it is scored with a model trained on it."""
+    archive = data / "gold/litbank/litbank.tar.gz"
+    with tempfile.TemporaryDirectory() as name, tarfile.open(archive) as packed:
+        folder = Path(name)
+        packed.extractall(folder, filter="data")
+        names = (folder / "tenfold_splits/0/train.ids").read_text().split()
+        files = [folder / "coref/conll" / Path(name).with_suffix(".conll") for name in names]
+        subprocess.run([COREFINE, "train", *files, "-o", folder / "model"], check=True)
+        trained = {"After `corefine train`": ["--model", str(folder / "model")]}
+        figures = score(archive, "--split", split, "--singletons", systems=trained)
+    yield "litbank", table(("LitBank fold 0, CoNLL F1, with singletons", figures, "CoNLL F1"))
+
+
+def it(data: Path, split: str) -> Tables:
+    part = "held-out" if split == "test" else "cross-validation"
+    command = [sys.executable, ROOT / "tools/it/score.py", data, "--part", part]
+    yield "it", subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
+
+
+PARTS = {part.__name__: part for part in (coreference, gender, speakers, it, litbank)}
+
+
+def write_table(name: str, markdown: str) -> None:
+    block = re.compile(rf"(<!-- figures: {name} -->\n).*?(<!-- end -->)", re.DOTALL)
+    [page] = [page for page in PAGES if block.search(page.read_text(encoding="utf-8"))]
+    text = block.sub(lambda found: f"{found[1]}\n{markdown}\n\n{found[2]}", page.read_text(encoding="utf-8"))
+    page.write_text(text, encoding="utf-8")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"Any of {', '.join(PARTS)}; all if none.")
+    parser.add_argument("--split", choices=["dev", "test"], default="test")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - PARTS.keys():
+        parser.error(f"there is no part {unknown.pop()}")
+    for part in options.parts or PARTS:
+        for name, markdown in PARTS[part](options.data, options.split):
+            print(f"## {name}\n\n{markdown}\n", flush=True)
+            if options.split == "test":
+                write_table(name, markdown)
+
+
+if __name__ == "__main__":
+    main()
