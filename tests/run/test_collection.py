@@ -233,3 +233,17 @@ def test_title_and_metadata_are_kept(tmp_path, monkeypatch, rows):
         json.loads((tmp_path / "out/results.jsonl").read_text()),
     ):
         assert (row["title"], dict(row["metadata"])) == (document.title, document.metadata)
+
+
+def test_version_2_results_open():
+    results = open_results(FIXTURES.with_name("v2") / "results", checksums=True)
+    [document] = results.read("documents").to_pylist()
+    assert (document["title"], dict(document["metadata"])) == ("The boat", {"author": "Nils Berg"})
+    [quotation] = results.read("quotations").to_pylist()
+    assert "I sail" in document["text"][quotation["start"] : quotation["end"]]
+    assert results.read("entities")["name"][quotation["speaker_id"]].as_py() == "Odette"
+    edit = results.read("substitutions").to_pylist()[0]
+    assert document["text"][edit["start"] : edit["end"]] == "she"
+    assert document["resolved_text"][edit["resolved_start"] : edit["resolved_end"]] == "Odette"
+    assert results.read("it")["label"].to_pylist() == ["extraposition", "referential"]
+    assert results.read("errors")["record"].to_pylist() == ["line 2"]
