@@ -12,9 +12,10 @@ from it.material import training_examples
 
 from corefine.evaluate import datasets
 from corefine.evaluate.gold import GoldDocument, Span, numbered_lines
-from corefine.evaluate.gold_conllu import Sentence, Word, read_sentences
+from corefine.evaluate.gold_conllu import read_sentences
 from corefine.evaluate.gold_gap import PronounCase
 from corefine.lexicon.word_lists import word_set
+from corefine.read.conllu import Sentence, Word
 from corefine.train.encoder.teach import Lesson
 
 OUTSIDE_PHRASE = word_set("case cc mark cop aux nsubj csubj expl advcl parataxis discourse obl")

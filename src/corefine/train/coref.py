@@ -28,7 +28,7 @@ from corefine.workers.progress import SILENT, Progress
 from corefine.workers.threads import one_thread
 
 PLENTY_OF_LINKS = 10_000
-"""From this many, a model that starts from nothing is about as good as one that extends the shipped model."""
+"""Enough for a forest that starts from nothing to replace a shipped one."""
 _PEOPLE_WEIGHT, _PRONOUN_WEIGHT = 0.4, 2.0
 # A set without singletons still has a stray one here and there.
 _SINGLETON_SHARE = 0.1
@@ -85,7 +85,8 @@ class CorefTrainer:
         self._finder = finder = MarkableFinder(
             Forest(forests["left"]), Forest(forests["right"]), load_lexicon()
         )
-        if not start or data.n_links >= PLENTY_OF_LINKS:
+        self._learns_all = not start or data.n_links >= PLENTY_OF_LINKS
+        if self._learns_all:
             forests |= train_paper(
                 [paper_document(*each, finder) for each in marked], finder.lexicon, booster
             )
@@ -103,7 +104,9 @@ class CorefTrainer:
         with one_thread():
             arrays = self._start.arrays if self._start else None
             linker = train_linker(examples, data.marks_singletons, booster, progress, arrays)
-        forests = self._forests | linker.models | train_sources(linker.unseen, analyses, booster)
+        forests = self._forests | linker.models
+        if self._learns_all:
+            forests |= train_sources(linker.unseen, analyses, booster)
         details = {
             "seed": booster.seed,
             "documents": len(self.parses),

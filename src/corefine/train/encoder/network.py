@@ -27,7 +27,9 @@ def _perceptron(inputs: int, hidden: int, outputs: int, dropout: float) -> nn.Se
 
 
 def _rows(table: Tensor, index: Tensor) -> Tensor:
-    return table[torch.arange(table.shape[0], device=table.device)[:, None], index]
+    # The slopes of plain indexing are summed in no fixed order on several threads.
+    flat = index + table.shape[1] * torch.arange(table.shape[0], device=table.device)[:, None]
+    return table.flatten(0, 1).index_select(0, flat.flatten()).unflatten(0, index.shape)
 
 
 class EncoderNetwork(nn.Module):
