@@ -97,6 +97,21 @@ def test_the_model_follows_the_conventions_of_its_data(tmp_path, option):
     assert [(m.text, m.entity_id) for m in found.mentions] == [("Helen", 0), ("she", 0), ("Neighbours", 1)]
 
 
+def test_a_model_of_it_joins_the_model_that_is_there(frozen, tmp_path):
+    rows = [
+        {"text": f"It {words} {number} times.", "start": 0, "end": 2, "label": label}
+        for number in range(60)
+        for words, label in (("is clear that she left", "extraposition"), ("barked", "referential"))
+    ]
+    (tmp_path / "it.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    model = shutil.copytree(frozen[0], tmp_path / "model")
+    assert "'it' on 12 held-out examples: new model 100.0" in train(
+        "--it", tmp_path / "it.jsonl", "-o", model
+    )
+    before, after = (corefine.load(model=folder).provenance for folder in (frozen[0], model))
+    assert [name for name in before if before[name] != after[name]] == ["it_model"]
+
+
 def test_one_sentence_is_refused(tmp_path):
     with pytest.raises(corefine.CorefineError, match=r"link 2 of their mentions .* at least 50"):
         train(write_stories(tmp_path / "one.conll", 1), "-o", tmp_path / "model", "--frozen")
