@@ -63,6 +63,7 @@ def test_only_the_first_mention_in_a_chunk_is_named():
         ("[Halden Foods|o1]", "[The company|o1] grew a lot.", "Halden Foods grew a lot."),
         ("[Halden Foods|o1]", "[The company that we like|o1] grew.", "The company that we like grew."),
         ("[Halden Foods|o1]", "That was [the winner|o1] then.", "That was the winner then."),
+        ("[Helen Okafor|p1]", "We like the [Okafor|p1] Library.", "We like the Okafor Library."),
         ("[Halden Foods|o1]", "We like [HF|o1] a lot.", "We like HF (Halden Foods) a lot."),
         ("[Helen Okafor|p1]", '"[Okafor|p1] won," [Okafor|p1] said.', '"Okafor won," Helen Okafor said.'),
         ("[Helen Okafor|p1]", "[She|p1] left, and [Okafor|p1] won.", "She left, and Helen Okafor won."),

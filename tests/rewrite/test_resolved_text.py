@@ -82,6 +82,11 @@ REWRITTEN = [
     ("Police arrest {old man}1. {He}1 is sorry.", "Police arrest old man. The old man is sorry."),
     ("{The roof of the barn}1 lost {its}1 tiles.", "The roof of the barn lost the roof's tiles."),
     ("She built {a wall}1 and put {it}1 on a map.", "She built a wall and put the wall on a map."),
+    ("{About 30 people}1 came. {They}1 sang.", "About 30 people came. The people sang."),
+    (
+        "We tried {the Forerunner 970}1. {It}1 broke.",
+        "We tried the Forerunner 970. The Forerunner 970 broke.",
+    ),
     # Pronouns inside the replacement
     ("{Ann}1 sold {{her}1 car}2. {It}2 was old.", "Ann sold Ann's car. Ann's car was old."),
     ("{{Her}1 car}2 stopped, for {it}2 was old.", "Her car stopped, for her car was old."),
@@ -115,6 +120,8 @@ UNCHANGED = [
     "{The race}1 was long, but we made {it}1 to the end.",
     "{Acme}1 said {they}1 blame {themselves}1.",
     "{Most users}1 say {they}1 are happy.",
+    "{Almost all guests}1 brought {their}1 bags.",
+    "I asked {dad}1. {He}1 said no.",
     "It is raining.",
     "",
 ]

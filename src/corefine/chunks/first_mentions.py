@@ -7,10 +7,12 @@ from collections.abc import Iterator, Sequence
 from corefine.chunks.full_names import FullNames
 from corefine.results import Mention, Resolution, Substitution
 from corefine.rewrite.edits import Edit
+from corefine.rewrite.possessives import ENDINGS
 
 _QUOTED = re.compile(r'["“](?:[^"“”\n]|\n(?![^\S\n]*\n))*["”]')
 _OPENING_MARKS = "\"“„'‘`«‹「『—―-"
 _PREDICATE = re.compile(r"(?:\b(?:is|was|be|been|as|became|becomes|called|named|dubbed)|\(|[A-Z]\w*,)\s*\Z")
+_GOES_ON = re.compile(r" [A-Z][a-z]|-\w")
 _PREDICATE_CHARS = 30
 _NO_PLAIN_PRONOUN = re.compile(r"[^\s,.;:!?]|\s+(?:[A-Z]|or\b)")
 
@@ -89,7 +91,11 @@ class FirstMentions:
             is_said_of_it = _PREDICATE.search(text, max(mention.start - _PREDICATE_CHARS, 0), mention.start)
             if is_said_of_it and (mention.kind == "nominal" or text[mention.start - 1] == "("):
                 return None
-            return self.names.instead_of(mention.text, mention)
+            # In "the Reagan Library", it is part of another name.
+            is_part = not mention.text.endswith(ENDINGS) and _GOES_ON.match(text, mention.end)
+            return (
+                None if is_part and mention.kind == "name" else self.names.instead_of(mention.text, mention)
+            )
         # Only these need no parse to tell their case, and no change of the verb.
         word = mention.text.lower()
         if self._has_substitutions or word not in ("he", "she", "him", "his"):

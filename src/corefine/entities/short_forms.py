@@ -22,6 +22,9 @@ def name_tokens(syntax: Syntax, markable: Markable) -> range:
     if markable.semantic_class != "person" and syntax.lowers[end] == "of":
         stop = _with_complement(syntax, end, markable.stop)
         end = stop if syntax.tags[stop - 1] in PROPER_TAGS else end
+    # "Forerunner 970" is another thing than "Forerunner 965".
+    is_numbered = syntax.words[end][:1].isdigit() and start <= syntax.heads[end] < end < markable.stop
+    end += is_numbered and markable.semantic_class != "person"
     # A line may break after the hyphen of a double name.
     end += end < markable.stop and syntax.words[end - 1].endswith("-")
     # In "McDonald's opened", the ending is part of the name.

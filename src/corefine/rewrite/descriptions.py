@@ -4,7 +4,7 @@ from corefine.entities.short_forms import conjuncts_of, joined, opens_sentence, 
 from corefine.lexicon.word_lists import word_set
 from corefine.mentions.markable import Markable
 from corefine.parse.syntax import Syntax
-from corefine.parse.tags import NOUN_TAGS, PLURAL_TAGS, PROPER_TAGS, SUBJECTS
+from corefine.parse.tags import FINITE_TAGS, NOUN_TAGS, PLURAL_TAGS, PROPER_TAGS, SUBJECTS
 
 # A pronoun that these bind has no one referent: "every guest took their seat".
 _QUANTIFIERS = word_set(
@@ -18,6 +18,9 @@ _MADE_DEFINITE = {
 }
 _FOCUS_WORDS = word_set("such many quite rather so too only even just also")
 _AMOUNTS = word_set("lot lots plenty couple bunch number")
+_ROUGHLY = word_set("about around almost nearly roughly approximately virtually")
+# With no possessor, these are the speaker's own.
+_RELATIVES = word_set("mom mum mama mother dad daddy papa father grandma grandpa")
 _COUNTABLE = word_set("person animal organisation")
 _VERBS_WITH_COMPLEMENT = word_set("keep hold make deem render consider declare leave find")
 _OPENING_TAGS = NOUN_TAGS | word_set("DT PDT PRP$ CD JJ JJR JJS VBN VBG RB RBS $ FW")
@@ -38,6 +41,17 @@ def repeatable_tokens(syntax: Syntax, source: Markable) -> list[int]:
         return []
     if len(tokens) > _MAX_TOKENS or _is_misparsed(syntax, source, tokens):
         return []
+    is_rough = lowers[tokens[0]] in _ROUGHLY or syntax.labels[tokens[0]] == "quantmod"
+    if (is_rough and lowers[tokens[0] + 1] in ("all", "every", "no")) or (
+        len(tokens) == 1 and lowers[source.head] in _RELATIVES
+    ):
+        return []
+    # "about 30 people" comes back as "the people".
+    numbers = [
+        place for place, token in enumerate(tokens) if token < source.head and syntax.tags[token] == "CD"
+    ]
+    if is_rough and numbers and numbers[0]:
+        return tokens[numbers[-1] + 1 :] if syntax.tags[source.head] in PLURAL_TAGS else []
     # "such a boat", "only the mayor", "so many towns"
     has_focus = tokens[0] != source.head and lowers[tokens[0]] in _FOCUS_WORDS
     if has_focus and (syntax.tags[tokens[1]] in ("DT", "PRP$", "CD") or lowers[tokens[1]] == "many"):
@@ -55,7 +69,11 @@ def _is_misparsed(syntax: Syntax, source: Markable, tokens: list[int]) -> bool:
     if is_object and before in tokens and follows_noun and syntax.words[head].islower():
         return True
     spans_paragraphs = syntax.paragraph[tokens[0]] != syntax.paragraph[tokens[-1]]
-    return spans_paragraphs or tokens[0] > source.first + 1 or syntax.tags[tokens[0]] not in _OPENING_TAGS
+    return (
+        spans_paragraphs
+        or tokens[0] > source.first + 1
+        or not (syntax.tags[tokens[0]] in _OPENING_TAGS or syntax.lowers[tokens[0]] in _ROUGHLY)
+    )
 
 
 def owner_tokens(syntax: Syntax, source: Markable, tokens: list[int]) -> list[int]:
@@ -75,7 +93,9 @@ def _is_whole_group(syntax: Syntax, source: Markable, tokens: list[int]) -> bool
     """Not "Ann or Tom", and not a list that was cut short."""
     conjuncts = conjuncts_of(syntax, source)
     is_choice = any(syntax.lowers[token] in ("or", "nor", "but") for token in tokens)
-    return len(conjuncts) > 1 and conjuncts[-1] in tokens and not is_choice
+    # In "the people who built HTTP, and HTML", the parser joined the wrong two.
+    skips_clause = any(syntax.tags[token] in FINITE_TAGS for token in range(tokens[0], tokens[-1]))
+    return len(conjuncts) > 1 and conjuncts[-1] in tokens and not (is_choice or skips_clause)
 
 
 def definite_form(
@@ -92,7 +112,7 @@ def definite_form(
         words[0] = _MADE_DEFINITE[opening]
     elif (
         _is_bare_plural(syntax, source.head)
-        and (syntax.tags[tokens[0]] == "CD" or not _is_kind(syntax, source))
+        and (syntax.tags[tokens[0]] == "CD" or tokens[0] > source.first or not _is_kind(syntax, source))
     ) or _lacks_article(syntax, source, tokens):
         words[0] = f"the {words[0]}"
     for place, token in enumerate(tokens[1:], start=1):

@@ -19,6 +19,7 @@ from corefine.rewrite.possessives import apostrophe_of, possessive_of
 from corefine.rewrite.verbs import agreeing_number
 
 _OFFICES = TITLES - MASCULINE_TITLES - FEMININE_TITLES - SAINTS
+_THINGS = ("object", "abstract", "event", "unknown")
 _MODIFIERS = ("compound", "nmod", "amod")
 
 
@@ -109,6 +110,8 @@ class Phrases:
             return None
         article = has_article(syntax, markable) or usage["article"] > usage["bare"]
         semantic_class, is_one_person = self._class_of(source), self._is_he_or_she[source]
+        # "this fine Chromebook" comes back as "the Chromebook".
+        article |= semantic_class in _THINGS and markable.apposition < 0 and syntax.child(last, ("det",)) >= 0
         is_person, is_nation = semantic_class == "person", syntax.name_types[last] == "NORP"
         ends_in_s = name.lower().endswith("s") and not name.lower().endswith(("ss", "us", "is", "'s", "’s"))
         if is_person:
