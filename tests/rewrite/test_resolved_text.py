@@ -122,6 +122,8 @@ UNCHANGED = [
     "{Most users}1 say {they}1 are happy.",
     "{Almost all guests}1 brought {their}1 bags.",
     "I asked {dad}1. {He}1 said no.",
+    "{Priya}1, {you}1 came late.",
+    "{You}1 are tired, aren't {you}1? Sit down, {Priya}1.",
     "It is raining.",
     "",
 ]
@@ -177,7 +179,7 @@ def test_a_labelled_turn_is_rewritten_but_for_what_it_quotes(parser):
     linked = dataclasses.replace(linked, utterances=(Utterance(3, syntax.size, 0, None, 1.0, True),))
     result = rewritten(syntax, linked, replace=())
     assert result.resolved_text == 'Ann Lee: Ann Lee likes Tom. Tom said "I know her well" to Ann Lee.'
-    assert result.substitutions[0].confidence == 1
+    assert result.substitutions[0].confidence == linked.links[1].score
 
 
 def test_rows_name_the_source_and_the_mended_verb(parser):

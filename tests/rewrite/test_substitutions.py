@@ -70,6 +70,18 @@ def test_a_clear_case_is_replaced_and_a_doubtful_one_is_not(resolver):
     assert resolver.resolve(doubtful).resolved_text == doubtful
 
 
+def test_labelled_turns_name_their_speakers(resolver):
+    found = resolver.resolve(
+        "INTERVIEWER: I like the pots.\nPRIYA NAIR: I make pots in my garage.\n"
+        "INTERVIEWER: Do you teach?\nPRIYA NAIR: Yes."
+    )
+    assert found.resolved_text == (
+        "INTERVIEWER: The Interviewer likes the pots.\n"
+        "PRIYA NAIR: Priya Nair makes pots in Priya Nair's garage.\n"
+        "INTERVIEWER: Does Priya Nair teach?\nPRIYA NAIR: Yes."
+    )
+
+
 def test_a_lower_cut_replaces_more():
     replaced = []
     for least in (1, MIN_CONFIDENCE, 0):

@@ -107,13 +107,15 @@ class FullNames:
             )
         # An acronym or another name is explained, since the passage may go on to use it.
         is_alias = " ".join(words) in entity.aliases and not possessive
+        is_alias &= entity.semantic_class != "place" or not _holds(entity.name, phrase["words"])
         return f"{text} ({entity.name})" if is_alias else None
 
     def _lengthened(self, words: list[str], has_article: bool, entity: Entity) -> str | None:
         """From "Dr Okafor" to "Dr Helen Okafor"."""
         name, own = self._names[entity.entity_id], _without_titles(words)
         is_part = set(_words(" ".join(own))) < set(_words(name.words))
-        if not is_part or has_article != name.article:
+        # A town is not its island or its county.
+        if not is_part or has_article != name.article or entity.semantic_class == "place":
             return None
         titles = words[: len(words) - len(own)]
         return " ".join([*titles, *_without_titles(name.words.split())]) if titles else name.words

@@ -23,7 +23,7 @@ _SUITS = 0.3
 
 RAISING = word_set(
     "carried carried_by_pronouns carried_by_nouns carried_by_repeats weakest_link target_score source_score "
-    "anchor_score wording_share agreement names_speaker encoder_likeness encoder_score encoder_chance "
+    "speaker_confidence anchor_score wording_share agreement names_speaker encoder_likeness encoder_score encoder_chance "
     "encoder_onto encoder_gum encoder_likeness_to_anchor encoder_lead_over_rival encoder_least_own_likeness"
 )
 LOWERING = word_set("n_links tokens_after_head rivals_between rivals_near encoder_rival_likeness")
@@ -104,6 +104,9 @@ def _placing(chains: Chains, target: Ints, source: Ints) -> Features:
         "nouns_apart": chains.nouns_so_far[target] - chains.nouns_so_far[source],
         "tokens_after_head": chains.stop[source] - there - 1,
         "short_of_parse": syntax.right_edge[there] + 1 - chains.stop[source],
+        "speaker_confidence": np.array([said and said.confidence for said in chains.utterances], float)[
+            target
+        ],
         "names_speaker": np.where(speaker < 0, np.nan, chains.entity[speaker] == chains.entity[source]),
     }
 

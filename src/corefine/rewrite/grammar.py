@@ -22,6 +22,11 @@ class Grammar:
     def __init__(self, chains: Chains) -> None:
         self._syntax = syntax = chains.syntax
         self._markables = chains.markables
+        self._tagged_sentences = {
+            (syntax.sentence[m.head], m.pronoun.family)
+            for m in chains.markables
+            if m.pronoun and _is_question_tag(syntax, m.head)
+        }
         self._reflexive_subjects = {
             (syntax.subject[syntax.clause[m.head]], m.pronoun.family)
             for m in chains.markables
@@ -60,9 +65,11 @@ class Grammar:
             if phrase.plural != (markable.number == "plural"):
                 return None
             return phrase.possessive if markable.stop > token + 1 else phrase.text
-        # "I hurt myself" keeps its subject, since the reflexive stays.
+        # "I hurt myself" keeps its subject, since the reflexive stays; and so does "you know, don't you?".
         changes_form = markable.is_participant or (markable.number == "plural" and not phrase.plural)
         if changes_form and (token, markable.pronoun.family) in self._reflexive_subjects:
+            return None
+        if changes_form and (syntax.sentence[token], markable.pronoun.family) in self._tagged_sentences:
             return None
         if _is_possessive(syntax, token):
             return phrase.possessive
@@ -70,7 +77,10 @@ class Grammar:
             is_partitive = syntax.lowers[token - 1] == "of"
             return phrase.text if phrase.plural and not (is_partitive and " and " in phrase.text) else None
         words = phrase.text.lower().split()
-        stutters = words[-1] == syntax.lowers[token + 1] or words[0] == syntax.lowers[token - 1]
+        stutters = (
+            words[-1] == syntax.lowers[token + 1]
+            or words[0] == syntax.lowers[token - 1 - (syntax.lowers[token - 1] == ",")]
+        )
         return None if stutters or _may_be_possessive(syntax, token) else phrase.text
 
     def changes(self, target: int, words: str, plural: bool) -> list[Change]:

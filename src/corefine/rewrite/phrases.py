@@ -17,8 +17,10 @@ from corefine.rewrite.chains import Chains
 from corefine.rewrite.descriptions import definite_form, owner_tokens, repeatable_tokens
 from corefine.rewrite.possessives import apostrophe_of, possessive_of
 from corefine.rewrite.verbs import agreeing_number
+from corefine.speakers.speech import read_speech
 
 _OFFICES = TITLES - MASCULINE_TITLES - FEMININE_TITLES - SAINTS
+_MAX_INITIALS = 3
 _THINGS = ("object", "abstract", "event", "unknown")
 _MODIFIERS = ("compound", "nmod", "amod")
 
@@ -88,6 +90,18 @@ class Phrases:
         return bool(markable.name) and is_person
 
     @cached_property
+    def _roles(self) -> set[str]:
+        """Labels such as "Interviewer", which need an article in a sentence."""
+        chains = self._chains
+        heads = {turn.head for turn in read_speech(self._syntax).turns if turn.is_role}
+        labels = (
+            spelling
+            for spelling, m in zip(chains.spellings, chains.markables, strict=True)
+            if m.head in heads
+        )
+        return {label.lower() for label in labels if label[-1:].isalpha()}
+
+    @cached_property
     def _usage(self) -> Mapping[tuple[int, str], Counter[str]]:
         """How the text uses each name of each entity: with an article or bare, and with which verbs."""
         chains, syntax = self._chains, self._syntax
@@ -105,11 +119,14 @@ class Phrases:
         chains, syntax = self._chains, self._syntax
         markable, name = chains.markables[source], chains.spellings[source]
         last, usage = name_tokens(syntax, markable)[-1], self._usage[chains.entity[source], name]
+        if name.startswith("Dear "):
+            return None
         is_adjective = syntax.tags[last] == "JJ" and syntax.labels[markable.head] in _MODIFIERS
         if len(bare(name)) < 2 or is_adjective or (name.lower() in PRONOUNS and not name.isupper()):
             return None
         article = has_article(syntax, markable) or usage["article"] > usage["bare"]
         semantic_class, is_one_person = self._class_of(source), self._is_he_or_she[source]
+        article |= name.lower() in self._roles
         # "this fine Chromebook" comes back as "the Chromebook".
         article |= semantic_class in _THINGS and markable.apposition < 0 and syntax.child(last, ("det",)) >= 0
         is_person, is_nation = semantic_class == "person", syntax.name_types[last] == "NORP"
@@ -125,6 +142,9 @@ class Phrases:
         either = (
             may_be_plural and not plural and (usage["plural"] > 0 or (article and semantic_class != "place"))
         )
+        # The capitals of a speaker's label or a byline are no part of the name.
+        if is_person and name.isupper() and len(bare(name)) > _MAX_INITIALS and not markable.listed_name:
+            name = name.title()
         if is_person and len(markable.name) > 1 and not markable.listed_name:
             name = _without_office(name)
         if article and not name.lower().startswith("the "):

@@ -95,13 +95,16 @@ def _preference(chains: Chains, pairs: Pairs) -> NDArray[np.float64]:
 
 
 def _with_labels(chains: Chains, pairs: Pairs, confidence: NDArray[np.float64]) -> NDArray[np.float64]:
-    """In a labelled turn, *I* is whoever the label names."""
+    """In a labelled turn, *I* and *you* are linked by the labels, so a label's name is as sure as the link."""
     for row in np.flatnonzero(chains.is_participant[pairs.anaphor]).tolist():
         target, source = pairs.anaphor[row], pairs.antecedent[row]
-        said, pronoun = chains.utterances[target], chains.markables[target].pronoun
-        if said and said.labelled and said.speaker is not None and pronoun and pronoun.family == "i":
-            label = chains.markables[said.speaker].name
-            same_entity = chains.entity[said.speaker] == chains.entity[source]
-            if label and same_entity and set(label) <= set(chains.markables[source].name):
-                confidence[row] = max(confidence[row], said.confidence or 0)
+        said, link = chains.utterances[target], chains.linked.links[target]
+        if not (said and said.labelled and link):
+            continue
+        for label in (said.speaker, said.addressee):
+            is_same = label is not None and chains.entity[label] == chains.entity[source]
+            if label is not None and is_same and chains.markables[target].number != "plural":
+                name = set(chains.markables[label].name)
+                if name and name <= set(chains.markables[source].name):
+                    confidence[row] = link.score
     return confidence
