@@ -23,8 +23,9 @@ _SUITS = 0.3
 
 RAISING = word_set(
     "carried carried_by_pronouns carried_by_nouns carried_by_repeats weakest_link target_score source_score "
-    "speaker_confidence anchor_score wording_share agreement names_speaker encoder_likeness encoder_score encoder_chance "
-    "encoder_onto encoder_gum encoder_likeness_to_anchor encoder_lead_over_rival encoder_least_own_likeness"
+    "anchor_score wording_share agreement names_speaker encoder_likeness encoder_score encoder_chance "
+    "encoder_onto encoder_gum encoder_likeness_to_anchor encoder_lead_over_rival encoder_least_own_likeness "
+    "speaker_confidence"
 )
 LOWERING = word_set("n_links tokens_after_head rivals_between rivals_near encoder_rival_likeness")
 """Features that may move the confidence in one direction only, which keeps it sound on unfamiliar text."""

@@ -126,10 +126,10 @@ class Phrases:
             return None
         article = has_article(syntax, markable) or usage["article"] > usage["bare"]
         semantic_class, is_one_person = self._class_of(source), self._is_he_or_she[source]
-        article |= name.lower() in self._roles
+        is_person, is_nation = semantic_class == "person", syntax.name_types[last] == "NORP"
+        article |= name.lower() in self._roles or (is_person and _OFFICES.issuperset(name.lower().split()))
         # "this fine Chromebook" comes back as "the Chromebook".
         article |= semantic_class in _THINGS and markable.apposition < 0 and syntax.child(last, ("det",)) >= 0
-        is_person, is_nation = semantic_class == "person", syntax.name_types[last] == "NORP"
         ends_in_s = name.lower().endswith("s") and not name.lower().endswith(("ss", "us", "is", "'s", "’s"))
         if is_person:
             # "the Beatles", "Italians" and "the Spanish", but not "James" or "an Italian".

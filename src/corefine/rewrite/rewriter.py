@@ -95,7 +95,7 @@ def _preference(chains: Chains, pairs: Pairs) -> NDArray[np.float64]:
 
 
 def _with_labels(chains: Chains, pairs: Pairs, confidence: NDArray[np.float64]) -> NDArray[np.float64]:
-    """In a labelled turn, *I* and *you* are linked by the labels, so a label's name is as sure as the link."""
+    """In a labelled turn, the labels link *I* and *you*, so a label's name is as sure as the link."""
     for row in np.flatnonzero(chains.is_participant[pairs.anaphor]).tolist():
         target, source = pairs.anaphor[row], pairs.antecedent[row]
         said, link = chains.utterances[target], chains.linked.links[target]
