@@ -75,7 +75,7 @@ def _against(with_it: int, with_others: int) -> str:
 
 
 def _times(count: int) -> str:
-    return "once" if count == 1 else f"{count:,} times"
+    return {0: "never", 1: "once"}.get(count, f"{count:,} times")
 
 
 def _percent(chance: float) -> str:
