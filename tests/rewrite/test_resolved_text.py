@@ -124,6 +124,9 @@ UNCHANGED = [
     "I asked {dad}1. {He}1 said no.",
     "{Priya}1, {you}1 came late.",
     "{You}1 are tired, aren't {you}1? Sit down, {Priya}1.",
+    "What does {your uncle}1 do?\n\n{He}1 sells boats.",
+    "As {an indoor player}1, {she}1 won.",
+    "{It}1 was called {Rex}1.",
     "It is raining.",
     "",
 ]

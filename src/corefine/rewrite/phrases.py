@@ -7,11 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from corefine.entities.short_forms import has_article, name_tokens
+from corefine.entities.short_forms import has_article, name_tokens, touches_next
 from corefine.lexicon.titles import FEMININE_TITLES, MASCULINE_TITLES, SAINTS, TITLES
 from corefine.mentions.markable import Markable
 from corefine.mentions.names import bare
 from corefine.mentions.pronouns import PRONOUNS, Person
+from corefine.parse.syntax import Syntax
 from corefine.parse.tags import PLURAL_TAGS
 from corefine.rewrite.chains import Chains
 from corefine.rewrite.descriptions import definite_form, owner_tokens, repeatable_tokens
@@ -52,6 +53,18 @@ def _without_office(name: str) -> str:
     return " ".join(words)
 
 
+def _cannot_lend(syntax: Syntax, source: Markable, wanted: Markable) -> bool:
+    """The rest of a word ("Wnt/Ca pathway"), a role ("as a player"), or the very thing that is said of the
+    pronoun ("it was called Rex")."""
+    before = syntax.lowers[source.first - 1]
+    if before in ("/", "-") and touches_next(syntax, source.first - 1):
+        return True
+    is_predicate = syntax.labels[source.head] in ("attr", "oprd")
+    if is_predicate and syntax.heads[source.head] == syntax.heads[wanted.head]:
+        return True
+    return before == "as" and not source.name and syntax.lowers[source.first] in ("a", "an")
+
+
 class Phrases:
     def __init__(self, chains: Chains) -> None:
         self._chains, self._syntax = chains, chains.syntax
@@ -63,7 +76,7 @@ class Phrases:
         """None if no words of `source` say the same as `target`. `inserted` has what already stands for
         pronouns, by token."""
         markable, wanted = self._chains.markables[source], self._chains.markables[target]
-        if not self._can_name(source, wanted):
+        if not self._can_name(source, wanted) or _cannot_lend(self._syntax, markable, wanted):
             return None
         if markable.name:
             return self._name(source, wanted)
@@ -179,9 +192,10 @@ class Phrases:
         return Phrase(text, possessive, plural, confidence=confidence)
 
     def _same_voice(self, source: int, target: int, person: Person) -> bool:
-        """A *my* or *your* is true only in the mouth of the same speaker."""
-        chains = self._chains
+        """A *my* or *your* is true only in the mouth of the same speaker, who may change with the paragraph."""
+        chains, paragraph = self._chains, self._syntax.paragraph
         return person == Person.THIRD or (
             chains.quotation[source] == chains.quotation[target]
             and chains.utterances[source] is chains.utterances[target]
+            and paragraph[chains.head[source]] == paragraph[chains.head[target]]
         )
