@@ -87,6 +87,7 @@ REWRITTEN = [
         "We tried {the Forerunner 970}1. {It}1 broke.",
         "We tried the Forerunner 970. The Forerunner 970 broke.",
     ),
+    ("We met {Tom Reed, Jr.}1 today. {He}1 spoke.", "We met Tom Reed, Jr. today. Tom Reed Jr. spoke."),
     # Pronouns inside the replacement
     ("{Ann}1 sold {{her}1 car}2. {It}2 was old.", "Ann sold Ann's car. Ann's car was old."),
     ("{{Her}1 car}2 stopped, for {it}2 was old.", "Her car stopped, for her car was old."),
@@ -127,6 +128,10 @@ UNCHANGED = [
     "What does {your uncle}1 do?\n\n{He}1 sells boats.",
     "As {an indoor player}1, {she}1 won.",
     "{It}1 was called {Rex}1.",
+    "Hello, {I}1'm {Ann Lee}1.",
+    "Hello, {my}1 name is {Ann Lee}1.",
+    "We like {this camera}1. {They}1 deliver sharp images.",
+    "We like the Open-{Back Headphones}1. {They}1 sound good.",
     "It is raining.",
     "",
 ]

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from corefine.chunks.full_names import FullNames
 from corefine.results import Mention, Resolution, Substitution
 from corefine.rewrite.edits import Edit
-from corefine.rewrite.possessives import ENDINGS
+from corefine.rewrite.forms import ENDINGS
 
 _QUOTED = re.compile(r'["“](?:[^"“”\n]|\n(?![^\S\n]*\n))*["”]')
 _OPENING_MARKS = "\"“„'‘`«‹「『—―-"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from corefine.lexicon.titles import TITLES
 from corefine.results import Entity, Mention, Resolution
-from corefine.rewrite.possessives import apostrophe_of, possessive_of
+from corefine.rewrite.forms import apostrophe_of, possessive_of
 
 _PHRASE = re.compile(r"(?P<the>[Tt]he\s+)?(?P<words>.+?)(?P<ending>['’]s|(?<=s)['’])?", re.DOTALL)
 _MAX_DESCRIPTION_WORDS = 2

@@ -7,8 +7,9 @@ import numpy as np
 from corefine.entities.short_forms import as_written, name_tokens
 from corefine.link.encoded import EncodedMentions, Encoding
 from corefine.link.links import Linked, Utterance
-from corefine.parse.syntax import Ints, Syntax
+from corefine.parse.syntax import Flags, Ints, Syntax
 from corefine.results import Resolution
+from corefine.rewrite.forms import apostrophe_of
 from corefine.speakers.marks import marked_stretches
 
 
@@ -28,11 +29,25 @@ class Chains:
             [(bool(m.pronoun), m.is_participant, bool(m.name), m.kind == "verb") for m in markables]
         ).T
         self.is_noun = ~(self.is_pronoun | self.is_verb)
+        self.apostrophe = apostrophe_of(resolution.text)
         self.in_chain = np.bincount(self.entity)[self.entity] > 1
 
     def of_entity(self, values: np.ndarray) -> np.ndarray:
         """For each mention, the sum of `values` over its chain."""
         return np.bincount(self.entity, values)[self.entity]
+
+    def class_of(self, mention: int) -> str:
+        return self.resolution.entities[self.entity[mention]].semantic_class
+
+    @cached_property
+    def is_he_or_she(self) -> Flags:
+        """Its chain holds one of the two."""
+        gendered = np.array([m.gender in ("masculine", "feminine") for m in self.markables])
+        return self.of_entity(self.is_pronoun & gendered) > 0
+
+    @cached_property
+    def entity_has_name(self) -> Flags:
+        return self.of_entity(self.is_name) > 0
 
     @cached_property
     def nouns_so_far(self) -> Ints:
@@ -50,7 +65,7 @@ class Chains:
         ]
 
     @cached_property
-    def has_full_name(self) -> np.ndarray:
+    def has_full_name(self) -> Flags:
         """It spells the name of its entity."""
         names = (self.resolution.entities[entity].name for entity in self.entity.tolist())
         return np.array([spelling == name for spelling, name in zip(self.spellings, names, strict=True)])

@@ -4,10 +4,10 @@ from corefine.entities.short_forms import opens_sentence, touches_next
 from corefine.lexicon.word_lists import word_set
 from corefine.mentions.pronouns import PRONOUNS
 from corefine.parse.syntax import Syntax
+from corefine.parse.tags import SUBJECTS
 from corefine.rewrite.chains import Chains
+from corefine.rewrite.forms import ALWAYS_POSSESSIVE, Phrase
 from corefine.rewrite.idioms import is_fixed_wording
-from corefine.rewrite.phrases import Phrase
-from corefine.rewrite.possessives import ALWAYS_POSSESSIVE
 from corefine.rewrite.verbs import agreeing_number, singular_verbs, written_out
 
 _FLOATING_QUANTIFIERS = word_set("both all each")
@@ -60,6 +60,8 @@ class Grammar:
         syntax, markable = self._syntax, self._markables[target]
         token = markable.head
         if phrase.either_number and agreeing_number(syntax, token):
+            return None
+        if _introduces(syntax, token, phrase):
             return None
         if not markable.pronoun:
             if phrase.plural != (markable.number == "plural"):
@@ -117,6 +119,14 @@ def _may_be_possessive(syntax: Syntax, token: int) -> bool:
     return (
         syntax.lowers[token] in _SOMETIMES_POSSESSIVE and has_sign and syntax.words[token + 1][:1].isalnum()
     )
+
+
+def _introduces(syntax: Syntax, token: int, phrase: Phrase) -> bool:
+    """As in "I'm Ann Lee", "my name is Ann" and "it was called Rex", which would then say nothing."""
+    owned = syntax.heads[token]
+    subject = owned if syntax.labels[token] == "poss" and syntax.lowers[owned] == "name" else token
+    said = syntax.child(syntax.heads[subject], ("attr", "oprd")) if syntax.labels[subject] in SUBJECTS else -1
+    return syntax.words[said] in phrase.text.split() and not syntax.words[said].islower()
 
 
 def _is_counted(syntax: Syntax, token: int) -> bool:

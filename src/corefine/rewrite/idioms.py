@@ -5,7 +5,7 @@ import re
 from corefine.lexicon.word_lists import word_set
 from corefine.parse.syntax import Syntax
 from corefine.parse.tags import PROPER_TAGS
-from corefine.rewrite.possessives import ALWAYS_POSSESSIVE
+from corefine.rewrite.forms import ALWAYS_POSSESSIVE
 
 _ASIDES = {"i": word_set("mean guess think suppose know see hope"), "you": word_set("know see")}
 _HONOURS = word_set("majesty majesties highness highnesses excellency holiness eminence lordship ladyship")

@@ -20,7 +20,7 @@ from corefine.rewrite.chains import Chains
 from corefine.rewrite.edits import Edit, applied
 from corefine.rewrite.evidence import source_features
 from corefine.rewrite.grammar import Grammar
-from corefine.rewrite.phrases import Inserted, Phrases
+from corefine.rewrite.lending import Inserted, Phrases
 from corefine.rewrite.policy import Policy
 from corefine.rewrite.sources import find_targets, source_pairs
 from corefine.storage.shipped import model_part
