@@ -17,6 +17,7 @@ _CONDITIONS = word_set("if when whenever once unless until")
 _GENERAL_HELPERS = word_set("can ca could 'd never always usually often sometimes")
 _GENERAL_VERBS = word_set("have get need want see find end look take go use")
 _PERSONAL_VERBS = word_set("thank mention mean say tell ask agree remember mind welcome join hear")
+_ATTITUDES = word_set("know wonder hope ask bet want understand wish")
 _SURE, _LIKELY, _DOUBTFUL, _GENERIC = 0.97, 0.85, 0.3, 0.0
 _SHORT_TOKENS, _LONG_TOKENS, _SOON_TOKENS = 25, 60, 40
 
@@ -74,7 +75,9 @@ def _signs(syntax: Syntax, you: int) -> _Signs:
     is_past = syntax.tags[verb] == "VBD" or (syntax.tags[verb] == "VBN" and syntax.labels[you] == "nsubj")
     is_inverted = is_subject and syntax.tags[you - 1] in FINITE_TAGS and syntax.labels[you - 1] == "aux"
     with_me = any(lowers[child] in ("i", "me") for child in syntax.children[verb])
-    is_personal = with_me or syntax.lemmas[verb] in _PERSONAL_VERBS
+    above = syntax.heads[verb]
+    with_me |= syntax.lemmas[above] in _ATTITUDES and lowers[syntax.subject[above]] == "i"
+    is_personal = syntax.lemmas[verb] in _PERSONAL_VERBS
     is_rule = is_subject and (bool(helpers & _GENERAL_HELPERS) or syntax.lemmas[verb] in _GENERAL_VERBS)
     general = bool(helpers & _CONDITIONS) + is_rule
     return _Signs(False, general, is_inverted or with_me or ((is_past or is_personal) and general < 2))
