@@ -1,6 +1,6 @@
 """Train the shipped coreference models, on data that allows commercial use.
 
-Usage: python tools/coref/train.py DATA [FOLDER] [--only default|fast] [--threads N]
+Usage: python tools/coref/train.py DATA [FOLDER] [--only default|fast]
 
 The .txt files beside this script were written and labelled by a language model. Each line is a document,
 with `[span]N` for a mention of entity N and a written `\\n` for a line break.
@@ -41,9 +41,6 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("folder", type=Path, nargs="?", default=PACKAGE_DATA / "models")
     parser.add_argument("--only", choices=["default", "fast"])
-    parser.add_argument(
-        "--threads", type=int, default=0, help="of LightGBM; the result does not depend on it"
-    )
     options = parser.parse_args()
     documents = [document for document in datasets.ontogum(options.data, "train") if document.commercial_ok]
     documents += written_documents()
@@ -51,7 +48,7 @@ def main() -> None:
         documents, datasets.litbank(options.data, "train"), datasets.gap(options.data, "train")
     )
     with progress_bars() as progress:
-        trainer = CorefTrainer(data, Booster(threads=options.threads), progress)
+        trainer = CorefTrainer(data, Booster(), progress)
         if options.only != "default":
             trainer.train(options.folder / "fast")
         if options.only != "fast":
