@@ -88,6 +88,7 @@ REWRITTEN = [
         "We tried the Forerunner 970. The Forerunner 970 broke.",
     ),
     ("We met {Tom Reed, Jr.}1 today. {He}1 spoke.", "We met Tom Reed, Jr. today. Tom Reed Jr. spoke."),
+    ("We saw {the 2018 Tour}1. {It}1 was long.", "We saw the 2018 Tour. The 2018 Tour was long."),
     # Pronouns inside the replacement
     ("{Ann}1 sold {{her}1 car}2. {It}2 was old.", "Ann sold Ann's car. Ann's car was old."),
     ("{{Her}1 car}2 stopped, for {it}2 was old.", "Her car stopped, for her car was old."),

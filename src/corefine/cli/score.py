@@ -11,7 +11,9 @@ from typer.core import TyperGroup
 from corefine.cli import score_it
 from corefine.cli.console import printable, progress_bars
 from corefine.cli.options import CorefMethod, Fast, Force, GenderTable, IndexFolder, ModelFolder, Names
+from corefine.cli.resolve import MinConfidence
 from corefine.evaluate.markdown import markdown_table
+from corefine.rewrite.policy import MIN_CONFIDENCE
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
@@ -51,6 +53,7 @@ def coref(
     gender_table: GenderTable = None,
     names: Names = None,
     fast: Fast = False,
+    min_confidence: MinConfidence = MIN_CONFIDENCE,
     singletons: Annotated[bool, typer.Option("--singletons", help="Count entities of one mention.")] = False,
     by_genre: Annotated[bool, typer.Option("--by-genre", help="Add CoNLL F1 for each genre.")] = False,
     split: Annotated[str, typer.Option(help="LitBank's split: train, dev or test.")] = "test",
@@ -72,6 +75,7 @@ def coref(
     from corefine.run.settings import Settings
 
     def resolve(name: str, texts: "Sequence[str]", **rewriting: Any) -> "Iterator[Resolution]":
+        rewriting.setdefault("min_confidence", min_confidence)
         engine = Settings(
             "resolve", name, index, model, gender_table, names, fast=fast, **rewriting
         ).load_engine()

@@ -22,7 +22,11 @@ def name_tokens(syntax: Syntax, markable: Markable) -> range:
     if markable.semantic_class != "person" and syntax.lowers[end] == "of":
         stop = _with_complement(syntax, end, markable.stop)
         end = stop if syntax.tags[stop - 1] in PROPER_TAGS else end
-    # "Forerunner 970" is another thing than "Forerunner 965".
+    # A number tells one thing from another: "Forerunner 970", "2018 Tour of Oman".
+    year = syntax.words[start - 1]
+    start -= (
+        start > markable.first and len(year) == 4 and year.isdigit() and markable.semantic_class != "person"
+    )
     is_numbered = syntax.words[end][:1].isdigit() and start <= syntax.heads[end] < end < markable.stop
     end += is_numbered and markable.semantic_class != "person"
     # A line may break after the hyphen of a double name.
@@ -36,6 +40,7 @@ def name_tokens(syntax: Syntax, markable: Markable) -> range:
 def has_article(syntax: Syntax, markable: Markable) -> bool:
     """Whether one stands right before the name, as in "the Louvre" but not in "the painter Vermeer"."""
     start = markable.name_tokens[0]
+    start -= start > markable.first and syntax.words[start - 1].isdigit()
     return syntax.lowers[start] == "the" or (
         start > markable.first and syntax.lowers[start - 1] in ("the", "a", "an")
     )

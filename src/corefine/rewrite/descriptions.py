@@ -143,4 +143,4 @@ def _in_mid_sentence(syntax: Syntax, token: int) -> str:
     word = spelling(syntax, token)
     is_proper = syntax.tags[token] in PROPER_TAGS or syntax.name_types[token] in _PROPER_TYPES
     is_plain = syntax.tags[token] in ("DT", "PRP$") or (not is_proper and opens_sentence(syntax, token))
-    return word.lower() if is_plain and word.istitle() else word
+    return word.lower() if is_plain and word.istitle() and (len(word) > 1 or word == "A") else word
