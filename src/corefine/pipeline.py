@@ -30,6 +30,7 @@ from corefine.results import METHODS, ItDecision, Resolution
 from corefine.rewrite.policy import MIN_CONFIDENCE, Policy
 from corefine.rewrite.rewriter import Rewriter
 from corefine.source import Source, Span
+from corefine.speakers.model import SPEAKER_MODEL_FOLDER, SPEAKER_MODEL_FORMAT
 from corefine.storage.shipped import model_part, refusal_of_fast
 from corefine.workers.batches import batched_by_size
 from corefine.workers.garbage import collector_paused
@@ -81,6 +82,7 @@ class Resolver(Reloadable):
         self._parser = load_parser()
         self.provenance = {**it_finder.provenance, **lexicon.provenance, "coref_model": model.checksum}
         """Checksums of the index, models and tables in use."""
+        self.provenance["speaker_model"] = SPEAKER_MODEL_FORMAT.checksum(SPEAKER_MODEL_FOLDER)
         if encoder:
             self.provenance["encoder"] = encoder.checksum
 

@@ -69,22 +69,26 @@ class Encoder:
         passage = Passage.of(syntax, np.arange(syntax.size), syntax.parsed.paragraph_starts)
         it, parts, done = [], [], 0
         waiting: list[Floats] = []
+        # It grows in place, so the vectors of a book are held once.
+        span_vectors = bytearray()
         for vectors, it_logits in self._windows(passage.words):
             it.append(it_logits)
             held = np.concatenate([*waiting, vectors])
             # A span may end in the next window, so the last words wait for it.
             is_last = done + len(held) == len(passage.words.keys)
             ready = len(held) if is_last else max(len(held) - MAX_WIDTH, 0)
-            parts.append(self._spans(passage, held, done, ready))
+            *part, found = self._spans(passage, held, done, ready)
+            parts.append(part)
+            span_vectors += found.astype(np.float16).tobytes()
             waiting, done = [held[ready:]], done + ready
-        first, width, logits, classes, span_vectors, attention = map(np.concatenate, zip(*parts, strict=True))
+        first, width, logits, classes, attention = map(np.concatenate, zip(*parts, strict=True))
         return Reading(
             passage.opened[first],
             passage.closed[first + width - 1] + 1,
             logits,
             classes,
             np.concatenate(it)[passage.word_of_token],
-            span_vectors,
+            np.frombuffer(span_vectors, np.float16).reshape(len(first), found.shape[1]),
             (passage.words.keys, first, width, attention, np.cumsum(width) - width),
         )
 
@@ -125,14 +129,7 @@ class Encoder:
         edges = (np.append(edge, 0)[None] for edge in (first, first + extra))
         vectors, heads, classes = (found[:-1] for found in self._run("spans", words[None], *edges))
         attention = heads[np.arange(MAX_WIDTH) <= extra[:, None]]
-        return (
-            offset + first,
-            extra + 1,
-            logits[:, first, extra].T,
-            classes,
-            vectors.astype(np.float16),
-            attention,
-        )
+        return offset + first, extra + 1, logits[:, first, extra].T, classes, attention, vectors
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:

@@ -47,6 +47,11 @@ def _best_name(syntax: Syntax, named: list[Markable], spellings: list[str]) -> i
     forms = [(spelling, has_article(syntax, m)) for spelling, m in zip(spellings, named, strict=True)]
     words, uses, uses_of_form = set(commonest), Counter(spellings), Counter(forms)
 
+    has_full_name_in_lower_case = any(
+        len(markable.name) > 1 and not spelling.isupper()
+        for markable, spelling in zip(named, spellings, strict=True)
+    )
+
     def merit(number: int) -> tuple[int, ...]:
         markable, spelling = named[number], spellings[number]
         is_full, share = len(markable.name) > 1, uses[spelling] / len(named)
@@ -56,7 +61,7 @@ def _best_name(syntax: Syntax, named: list[Markable], spellings: list[str]) -> i
             is_introduced or share >= _HABIT_SHARE or bool(markable.listed_name),
             words <= set(markable.name) or (initials(markable.name),) == commonest,
             bool(markable.listed_name),
-            not spelling.isupper(),
+            not spelling.isupper() or (is_full and not has_full_name_in_lower_case),
             is_full,
             # "Dr Okafor" rather than "Okafor", but "Helen Okafor" rather than "Dr Helen Okafor".
             bool(markable.title) != is_full,

@@ -30,15 +30,17 @@ def candidate_pairs(discourse: Discourse, group: str, usable: Flags) -> Pairs:
     """Pairs of `usable` mentions whose anaphor is in `group`."""
     rules = {"pronoun": _pronoun_rules, "participant": _participant_rules, "noun": _noun_rules}[group]
     nouns, verbs = usable & ~discourse.is_verb, usable & discourse.is_verb
-    near = [discourse.encoded.near_rule(members_of(discourse, group))] if discourse.encoded else []
     pairs = gather_pairs(
         chain(
-            ((asks * usable, offers * usable, n) for asks, offers, n in near),
             ((asks * nouns, offers * nouns, n) for asks, offers, n in rules(discourse)),
             ((asks * nouns, offers * verbs, n) for asks, offers, n in _event_rules(discourse, group)),
         ),
         discourse.size,
     )
+    return with_other_heads(discourse, pairs)
+
+
+def with_other_heads(discourse: Discourse, pairs: Pairs) -> Pairs:
     return pairs.only(discourse.head[pairs.anaphor] != discourse.head[pairs.antecedent])
 
 

@@ -1,18 +1,20 @@
 """The encoder's view of a document's mentions: traits, candidates and features, all named `encoder_...`."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from corefine.encode.encoder import Encoder, Floats, Reading
 from corefine.encode.inputs import CLASSES, READ_SCHEMES, SCHEMES
-from corefine.link.pairs import Pairs, Rule
+from corefine.link.pairs import Pairs
 from corefine.mentions.encoded_spans import LEAST_CHANCE
 from corefine.mentions.markable import Markable
-from corefine.numeric.columns import Features, ranks_in_groups, softmax_with_none
+from corefine.numeric.columns import Features, expand_ranges, ranks_in_groups, softmax_with_none
 from corefine.parse.syntax import Flags, Ints
 
 _NEAR_MENTIONS = 80
+_BLOCK_MENTIONS = 2_000
 # For what the encoder did not take for a mention at all.
 _UNREAD = -12.0
 _LIKELIEST, _LEAST_PROBABILITY = 8, 0.001
@@ -47,9 +49,17 @@ class EncodedMentions:
             **{f"encoder_{name}": shares[:, CLASSES.index(name)] for name in _NAMED_CLASSES},
         }
 
-    def near_rule(self, asks: Flags) -> Rule:
-        likely = self.chance > LEAST_CHANCE
-        return asks & likely, likely, _NEAR_MENTIONS
+    def with_near(self, pairs: Pairs, asks: Flags, usable: Flags) -> Iterator[Pairs]:
+        """`pairs`, and each of `asks` with the likely mentions just before it. These are many, so they are
+        made a block at a time."""
+        size, likely = len(usable), np.flatnonzero(usable & (self.chance > LEAST_CHANCE))
+        for start in range(0, size, _BLOCK_MENTIONS):
+            bounds = [start, start + _BLOCK_MENTIONS]
+            places = np.arange(*likely.searchsorted(bounds))
+            places = places[asks[likely[places]]]
+            owner, earlier = expand_ranges(np.maximum(places - _NEAR_MENTIONS, 0), places)
+            near = Pairs(likely[places[owner]], likely[earlier])
+            yield near.union(pairs.only(slice(*pairs.anaphor.searchsorted(bounds))), size)
 
     def compare(self, a: Ints, b: Ints) -> tuple[Floats, Floats]:
         """The logit that two mentions are one entity, and the score of `b` as the antecedent of `a`, against

@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from corefine.link.candidates import GROUPS, candidate_pairs, members_of
+from corefine.link.candidates import GROUPS, candidate_pairs, members_of, with_other_heads
 from corefine.link.cast import Cast
 from corefine.link.decoding import decode
 from corefine.link.discourse import Discourse
@@ -115,11 +115,15 @@ def _usable(discourse: Discourse) -> NDArray[np.bool_]:
 
 def candidates(discourse: Discourse, group: str) -> Iterator[Candidates]:
     """The pairs whose anaphor is in `group`, with their features, a block at a time."""
-    every = candidate_pairs(discourse, group, _usable(discourse))
-    for pairs in map(every.only, _blocks(every)):
-        read: Features = {}
-        if discourse.encoded:
-            pairs, read = discourse.encoded.shortlist(pairs, _nearest_alike(discourse, pairs))
+    usable = _usable(discourse)
+    every = candidate_pairs(discourse, group, usable)
+    if discourse.encoded is None:
+        for pairs in map(every.only, _blocks(every)):
+            yield pairs, pair_features(discourse, group, pairs)
+        return
+    for block in discourse.encoded.with_near(every, members_of(discourse, group), usable):
+        pairs = with_other_heads(discourse, block)
+        pairs, read = discourse.encoded.shortlist(pairs, _nearest_alike(discourse, pairs))
         yield pairs, pair_features(discourse, group, pairs) | read
 
 

@@ -23,6 +23,9 @@ class Pairs:
     def only(self, keep: np.ndarray | slice) -> "Pairs":
         return Pairs(self.anaphor[keep], self.antecedent[keep])
 
+    def union(self, other: "Pairs", size: int) -> "Pairs":
+        return _from_codes([_codes(each.anaphor, each.antecedent, size) for each in (self, other)], size)
+
 
 Rule = tuple[np.ndarray, np.ndarray, int]
 """The key that each mention asks for, the key that each offers (0 for none), and how many to take."""
@@ -32,14 +35,22 @@ def gather_pairs(rules: Iterable[Rule], size: int) -> Pairs:
     """The distinct pairs that any of the rules gives, among `size` mentions."""
     # A short text takes all rules in one step, and a book one at a time, which bounds memory.
     batches = batched_by_size(rules, lambda _: size, _KEYS_AT_ONCE)
-    codes = np.concatenate([_latest_offers(batch, size) for batch in batches])
+    return _from_codes([_latest_offers(batch, size) for batch in batches], size)
+
+
+def _codes(anaphor: Ints, antecedent: Ints, size: int) -> Ints:
+    """Each pair as one number, which sorts as `Pairs` do."""
+    return anaphor * size + size - 1 - antecedent
+
+
+def _from_codes(parts: list[Ints], size: int) -> Pairs:
+    codes = np.concatenate(parts)
     codes.sort()
     codes = codes[group_starts(codes)]
     return Pairs(codes // size, size - 1 - codes % size)
 
 
 def _latest_offers(rules: list[Rule], size: int) -> Ints:
-    """Each pair as one number, which sorts as `Pairs` do."""
     asks, offers, how_many = (np.array(column, dtype=np.int64) for column in zip(*rules, strict=True))
     (asking_rule, askers), (offering_rule, offerers) = asks.nonzero(), offers.nonzero()
     offered = (offers[offering_rule, offerers] * len(rules) + offering_rule) * size + offerers
@@ -47,7 +58,7 @@ def _latest_offers(rules: list[Rule], size: int) -> Ints:
     key = (asks[asking_rule, askers] * len(rules) + asking_rule) * size
     stop = offered.searchsorted(key + askers)
     owner, place = expand_ranges(np.maximum(offered.searchsorted(key), stop - how_many[asking_rule]), stop)
-    return askers[owner] * size + size - 1 - offered[place] % size
+    return _codes(askers[owner], offered[place] % size, size)
 
 
 def same(keys: Ints, a: Ints, b: Ints, other_keys: Ints | None = None) -> Flags:
