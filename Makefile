@@ -11,7 +11,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 EXAMPLE := Odette bought a boat. It is clear that she loves it. Odette sails every week.
 
 .DEFAULT_GOAL := demo
-.PHONY: demo test setup setup-train model index starter-index lexicon encoder train score papers data bench bundle
+.PHONY: demo test test-lowest setup setup-train model index starter-index lexicon encoder train score papers data bench bundle
 
 demo: model
 	$(COREFINE) explain "$(EXAMPLE)"
@@ -24,6 +24,21 @@ test: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/pytest
+
+# The tests, with every lower bound of pyproject.toml as an exact pin. OPTIONS= goes to pytest.
+LOWEST := build/lowest
+
+test-lowest: $(LOWEST)/.installed
+	$(LOWEST)/bin/corefine setup --lucene --lm
+	$(LOWEST)/bin/pytest $(OPTIONS)
+
+# spaCy needs weasel, whose next releases bring typer-slim, which writes a newer Typer over the pinned one.
+$(LOWEST)/.installed: pyproject.toml
+	$(PYTHON) -m venv --clear $(LOWEST)
+	grep -oE '[[:alnum:]._-]+>=[0-9.]+' pyproject.toml | sed 's/>=/==/' > $(LOWEST)/bounds.txt
+	$(LOWEST)/bin/pip install --quiet --no-compile --constraint $(LOWEST)/bounds.txt 'weasel<0.4.2' \
+		--editable '.[cluster,dev,documents,lucene]'
+	@touch $@
 
 # `setup --lm` builds what the extra `lm` would, and the programs too.
 setup: $(VENV)/.all-installed
