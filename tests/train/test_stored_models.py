@@ -6,14 +6,22 @@ import pytest
 from stories import TEXT
 
 import corefine
+from corefine.encode.folder import ENCODER_FORMAT
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 V1_MODEL = FIXTURES / "v1" / "coref-model"
 
 
-def test_format_version_1_opens():
-    chains = corefine.load(model=V1_MODEL).resolve(TEXT).chains
+@pytest.mark.parametrize("version", ["v1", "v2"])
+@pytest.mark.parametrize("method", ["model", "paper", "tree"])
+def test_each_format_version_opens(version, method):
+    chains = corefine.load(model=FIXTURES / version / "coref-model", method=method).resolve(TEXT).chains
     assert [[m.text for m in chain] for chain in chains] == [["Helen", "she"], ["a bicycle", "it"]]
+
+
+def test_a_model_is_read_with_its_own_encoder():
+    model = FIXTURES / "v2" / "coref-model"
+    assert corefine.load(model=model).provenance["encoder"] == ENCODER_FORMAT.checksum(model / "encoder")
 
 
 def flip_a_byte(folder):
