@@ -25,7 +25,7 @@ test: setup
 	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/pytest
 
-# The tests, with every lower bound of pyproject.toml as an exact pin. OPTIONS= goes to pytest.
+# The tests, with each lower bound of pyproject.toml, but those of `dev`, as an exact pin. OPTIONS= goes to pytest.
 LOWEST := build/lowest
 
 test-lowest: $(LOWEST)/.installed
@@ -35,7 +35,7 @@ test-lowest: $(LOWEST)/.installed
 # spaCy needs weasel, whose next releases bring typer-slim, which writes a newer Typer over the pinned one.
 $(LOWEST)/.installed: pyproject.toml
 	$(PYTHON) -m venv --clear $(LOWEST)
-	grep -oE '[[:alnum:]._-]+>=[0-9.]+' pyproject.toml | sed 's/>=/==/' > $(LOWEST)/bounds.txt
+	grep -v '^dev =' pyproject.toml | grep -oE '[[:alnum:]._-]+>=[0-9.]+' | sed 's/>=/==/' > $(LOWEST)/bounds.txt
 	$(LOWEST)/bin/pip install --quiet --no-compile --constraint $(LOWEST)/bounds.txt 'weasel<0.4.2' \
 		--editable '.[cluster,dev,documents,lucene]'
 	@touch $@
