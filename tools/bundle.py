@@ -17,6 +17,7 @@ from corefine.index.table.layout import INDEX_FORMAT
 from corefine.install import java, kenlm_tools, requirements
 from corefine.install.fetch import pip
 from corefine.storage.manifest import sha256_of
+from corefine.storage.shipped import MODEL_PARTS
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 TOP = "corefine-bundle"
@@ -83,10 +84,10 @@ def is_bundle(archive: Path) -> bool:
 
 
 def model_contents(model: Path) -> Contents:
-    halves = {f"model/{half}": model / half for half in ("it", "coref") if (model / half).is_dir()}
-    if not halves:
+    parts = {f"model/{part}": model / part for part in MODEL_PARTS if (model / part).is_dir()}
+    if not parts:
         raise CorefineError(f"{model} holds no models. Name a folder that `corefine train` wrote.")
-    return halves
+    return parts
 
 
 def fetched_contents(lucene: bool, lm: bool) -> Contents:

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from corefine import load
 from corefine.errors import CorefineError
 
 TOOLS = Path(__file__).parents[2] / "tools"
@@ -72,6 +73,14 @@ def test_only_a_bundle_is_replaced_and_only_on_request(archive, tmp_path):
         bundle.write_bundle(archive, force=False, **options)
     with pytest.raises(CorefineError, match="is not a bundle"):
         bundle.write_bundle(tmp_path / "programs" / "lmplz", force=True, **options)
+
+
+def test_a_carried_model_keeps_its_own_encoder(tmp_path):
+    model = TOOLS.parent / "tests/fixtures/v2/coref-model"
+    bundle.pack(tmp_path / "bundle.tar", bundle.model_contents(model), [])
+    subprocess.run(["tar", "xf", "bundle.tar"], cwd=tmp_path, check=True)
+    carried = tmp_path / "corefine-bundle/model"
+    assert load(model=carried).provenance == load(model=model).provenance
 
 
 def test_java_and_kenlm_are_carried_only_when_needed():
