@@ -11,11 +11,13 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from corefine.cli.console import say
 from corefine.errors import CorefineError
 from corefine.index.store import open_index
 from corefine.index.table.layout import INDEX_FORMAT
 from corefine.install import java, kenlm_tools, requirements
 from corefine.install.fetch import pip
+from corefine.storage.files import published
 from corefine.storage.manifest import sha256_of
 from corefine.storage.shipped import MODEL_PARTS
 
@@ -43,10 +45,6 @@ def main() -> None:
         sys.exit(f"bundle: {error}")
     say(f"Wrote {options.archive} ({options.archive.stat().st_size / 1e6:,.0f} MB). To install it:")
     say(f"  tar xf {options.archive.name} && python3 {TOP}/install.py corefine")
-
-
-def say(message: str) -> None:
-    print(message, file=sys.stderr)
 
 
 def write_bundle(
@@ -131,18 +129,13 @@ def pack(archive: Path, contents: Contents, extras: list[str]) -> None:
     files = dict(files_of(contents))
     sums = "".join(f"{sha256_of(path)}  {name}\n" for name, path in files.items() if not path.is_symlink())
     archive.parent.mkdir(parents=True, exist_ok=True)
-    partial = archive.with_name(f".{archive.name}.partial")
-    try:
-        with tarfile.open(partial, "w") as tar:
-            for name, data in (("bundle.json", described), ("SHA256SUMS", sums.encode())):
-                member = tarfile.TarInfo(f"{TOP}/{name}")
-                member.size = len(data)
-                tar.addfile(member, io.BytesIO(data))
-            for name, path in files.items():
-                tar.add(path, f"{TOP}/{name}", filter=without_owner)
-        partial.replace(archive)
-    finally:
-        partial.unlink(missing_ok=True)
+    with published(archive) as partial, tarfile.open(partial, "w") as tar:
+        for name, data in (("bundle.json", described), ("SHA256SUMS", sums.encode())):
+            member = tarfile.TarInfo(f"{TOP}/{name}")
+            member.size = len(data)
+            tar.addfile(member, io.BytesIO(data))
+        for name, path in files.items():
+            tar.add(path, f"{TOP}/{name}", filter=without_owner)
 
 
 def without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:
