@@ -59,10 +59,7 @@ def process_batch(job: Job, records: dict[int, Document | Unreadable]) -> Proces
     with _ENGINE_LOCK:
         engine = _load(job)
         with one_thread():
-            # BLAS rounds a row by its place in the matrix, which now and then moves a score. A document is
-            # resolved alone, so that its rows are the same after an update as after a fresh run.
-            answer = _answer_together if job.settings.command == "it" else _answer_one_by_one
-            answers = answer(engine, documents, errors)
+            answers = _answer(engine, documents, errors)
             exports = {name: list(EXPORTS[name].write(answers)) for name in job.settings.exports}
     found = [Findings.of(document, said) for document, said in answers.values()]
     tables = make_tables(found, [errors[number] for number in sorted(errors)])
@@ -70,7 +67,7 @@ def process_batch(job: Job, records: dict[int, Document | Unreadable]) -> Proces
     return Processed(list(answers), Stack(tables, exports), error_rows, engine.provenance)
 
 
-def _answer_together(
+def _answer(
     engine: Engine, documents: dict[int, Document], errors: dict[int, Unreadable]
 ) -> dict[int, tuple[Document, Any]]:
     """When a batch fails, its documents are tried one by one, and those at fault go to `errors`."""
@@ -86,13 +83,7 @@ def _answer_together(
             cause = str(error) if isinstance(error, CorefineError) else f"corefine failed on it: {error!r}"
             errors[number] = Unreadable(document.source, document.doc_id, cause)
             return {}
-    return _answer_one_by_one(engine, documents, errors)
-
-
-def _answer_one_by_one(
-    engine: Engine, documents: dict[int, Document], errors: dict[int, Unreadable]
-) -> dict[int, tuple[Document, Any]]:
     found: dict[int, tuple[Document, Any]] = {}
     for number, document in documents.items():
-        found |= _answer_together(engine, {number: document}, errors)
+        found |= _answer(engine, {number: document}, errors)
     return found
