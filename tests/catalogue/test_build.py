@@ -39,6 +39,7 @@ def groups(out):
         ["[Acme Inc.|o1]", "[Acme|o1]"],
         ["[Harvard University|o1], or [Harvard|o1]", "[Harvard|o1]"],
         ["[Joseph R. Biden|p1] is [Joe Biden|p1]", "[Vice President Joe Biden|p1]"],
+        ["[Margaret Okoro|p1] is [Peggy Okoro|p1]", "[Peggy Okoro|p1]"],
         ["[Ada Okoro|p1] is [President Okoro|p1]", "[President Okoro|p1]"],
         ["[President Ada Okoro|p1]", "[President Okoro|p1]"],
         ["[the Harbour Museum|o1]", "[the Harbour Museum|l1]"],

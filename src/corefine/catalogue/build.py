@@ -21,8 +21,6 @@ from corefine.errors import CorefineError
 from corefine.storage.files import published
 from corefine.tables.folder import Results, open_results
 
-_MAX_ALIASES = 20
-
 _TABLES = """
 CREATE TABLE documents (doc INTEGER PRIMARY KEY, doc_id, part, n_mentions);
 CREATE TABLE phrases (doc INTEGER, key, class, scope, spelling, entity_id, n_mentions);
@@ -159,7 +157,7 @@ def _entries(spellings: Iterator[tuple]) -> Iterator[tuple]:
         rows = list(group)
         name, *aliases = dict.fromkeys(spelling for *_, spelling, _ in rows)
         keys = store.join_keys(dict.fromkeys(key for *_, key in rows))
-        yield entry, name, aliases[:_MAX_ALIASES], semantic_class, n_documents, n_mentions, keys
+        yield entry, name, aliases[: store.MAX_ALIASES], semantic_class, n_documents, n_mentions, keys
 
 
 def _write(path: Path, schema: pa.Schema, rows: Iterator[tuple]) -> None:

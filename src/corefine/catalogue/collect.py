@@ -16,7 +16,7 @@ from corefine.catalogue.spellings import (
     read_name,
     search_key,
 )
-from corefine.catalogue.store import join_keys
+from corefine.catalogue.store import MAX_ALIASES, join_keys
 
 COLUMNS = {
     "mentions": ["entity_id", "text", "head", "kind", "gender"],
@@ -26,7 +26,6 @@ COLUMNS = {
 
 _NOT_CATALOGUED = ("date", "time", "money", "quantity")
 _MAX_NAME_CHARS = 120
-_MAX_ALIASES = 20
 
 Names = dict[str, list[tuple]]
 """Rows for each table of `join.NAME_TABLES`, without the first column, which is the document."""
@@ -58,7 +57,7 @@ def _add_named_chain(found: Names, entity: dict[str, Any], chain: list[dict[str,
     entity_id, semantic_class = entity["entity_id"], entity["semantic_class"]
     is_person = semantic_class == "person"
     spellings = [
-        text for text in [entity["name"], *entity["aliases"][:_MAX_ALIASES]] if len(text) <= _MAX_NAME_CHARS
+        text for text in [entity["name"], *entity["aliases"][:MAX_ALIASES]] if len(text) <= _MAX_NAME_CHARS
     ]
     names = [name for text in spellings if not is_only_a_title(name := read_name(text, is_person))]
     if not names:

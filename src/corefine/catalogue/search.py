@@ -99,7 +99,8 @@ def _suggest(catalogue: store.Catalogue, query: str) -> list[str]:
     from corefine.catalogue.suggestions import near_names
 
     entries = catalogue.table(store.ENTITIES.entries, ["name", "keys"])
-    return near_names(entries, read_name(query, True).key) if read_name(query, True).key else []
+    key = read_name(query, True).key
+    return near_names(entries, key) if key else []
 
 
 def _hit(read_part: Callable[..., pa.Table], row: dict[str, Any], query: str, passages: int) -> Hit:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
+from corefine.lexicon.nicknames import full_names
 from corefine.lexicon.titles import COURTESIES, GENERATIONS, LEGAL_FORMS, OFFICE_GRADES, OFFICES, TITLES
 from corefine.lexicon.word_lists import word_set
 
@@ -15,11 +16,6 @@ _OFFICES = OFFICES | word_set("democrat republican")
 _RANKS = TITLES - COURTESIES - OFFICES - OFFICE_GRADES
 _TITLE_WORDS = COURTESIES | _OFFICES | OFFICE_GRADES | word_set("majority minority former")
 _LINKS = word_set("of the and for on in at")
-_NICKNAMES = {
-    "bill": "william", "bob": "robert", "dick": "richard", "jim": "james", "joe": "joseph", "mike": "michael",
-    "tom": "thomas", "tony": "anthony", "ted": "edward", "chuck": "charles", "liz": "elizabeth",
-    "steve": "steven", "dave": "david", "bernie": "bernard", "kate": "katherine",
-}  # fmt: skip
 _POSSESSIVE = re.compile(r"['’][sS]?$")
 _BRACKETS = re.compile(r"[\[\]]")
 _JOINERS = re.compile(r"['’\u0300-\u036f]|(?<=\b\w)\.(?=\w\b)")
@@ -128,7 +124,7 @@ def _is_familiar(part: list[str], whole: list[str]) -> bool:
         or whole[0] in _OFFICES
     ):
         return False
-    return part[0] in _OFFICES or whole[0].startswith(part[0]) or _NICKNAMES.get(part[0]) == whole[0]
+    return part[0] in _OFFICES or whole[0].startswith(part[0]) or whole[0] in full_names(part[0])
 
 
 def _without_middle_names(whole: list[str]) -> str:

@@ -16,10 +16,12 @@ from corefine.errors import CorefineError
 from corefine.storage.files import partial_path
 from corefine.storage.manifest import StoredFormat, sha256_of
 from corefine.tables.folder import Results
+from corefine.tables.replacement import CATALOGUE
 
-FOLDER = "catalogue"
+FOLDER = CATALOGUE
 CATALOGUE_FORMAT = StoredFormat("catalogue", "catalogue.json", 2, "corefine resolve")
 ROW_GROUP_ROWS = 10_000
+MAX_ALIASES = 20
 
 ENTRY_SCHEMA = pa.schema(
     [
