@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from importlib import metadata
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +17,9 @@ from corefine.catalogue import store
 from corefine.catalogue.collect import COLUMNS, Names, collect
 from corefine.catalogue.key_phrases import Phrases
 from corefine.errors import CorefineError
+from corefine.tables.by_document import NO_ROWS, rows_by_document
 from corefine.tables.folder import Results
 
-_NO_ROWS = slice(0, 0)
 _TABLE = """
 CREATE TABLE collected (doc INTEGER PRIMARY KEY, fingerprint, names, phrase_keys, phrases);
 CREATE INDEX by_fingerprint ON collected (fingerprint);
@@ -43,7 +42,7 @@ def collect_documents(results: Results, kept: sqlite3.Connection, previous: Path
     with _open_earlier(previous) as earlier:
         for part in range(results.n_parts):
             tables = {name: results.read_part(name, part, ["doc_id", *COLUMNS[name]]) for name in COLUMNS}
-            held = {name: _rows_by_document(table) for name, table in tables.items()}
+            held = {name: rows_by_document(table) for name, table in tables.items()}
             printed = [_printed(table, held[name]) for name, table in tables.items()]
             for doc_id in results.read_part("documents", part, ["doc_id"])["doc_id"].to_pylist():
                 content = b"\x1d".join([release, *(lines.get(doc_id, b"") for lines in printed)])
@@ -54,13 +53,13 @@ def collect_documents(results: Results, kept: sqlite3.Connection, previous: Path
                 if not packed:
                     names, phrases = collect(
                         {
-                            name: table[held[name].get(doc_id, _NO_ROWS)].to_pylist()
+                            name: table[held[name].get(doc_id, NO_ROWS)].to_pylist()
                             for name, table in tables.items()
                         }
                     )
                     packed = tuple(map(_pack, (names, list(phrases), phrases)))
                 kept.execute("INSERT INTO collected VALUES (?, ?, ?, ?, ?)", [doc, fingerprint, *packed])
-                mentions = held["mentions"].get(doc_id, _NO_ROWS)
+                mentions = held["mentions"].get(doc_id, NO_ROWS)
                 yield Collected(doc_id, part, mentions.stop - mentions.start, *map(_unpack, packed[:2]))
                 doc += 1
     kept.commit()
@@ -83,12 +82,6 @@ def _open_earlier(folder: Path) -> Iterator[sqlite3.Connection]:
         database.executescript(_TABLE)
     with closing(database):
         yield database
-
-
-def _rows_by_document(table: pa.Table) -> dict[str, slice]:
-    runs = pc.run_end_encode(table["doc_id"].combine_chunks())
-    limits = pairwise([0, *runs.run_ends.to_pylist()])
-    return {doc_id: slice(*rows) for doc_id, rows in zip(runs.values.to_pylist(), limits, strict=True)}
 
 
 def _printed(table: pa.Table, held: dict[str, slice]) -> dict[str, bytes]:

@@ -2,15 +2,20 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from corefine.tables.folder import Results
+
+NO_ROWS = slice(0, 0)
 
 
 @dataclass(frozen=True, slots=True)
 class DocumentRows:
     doc_id: str
-    part: int
     rows: dict[str, list[dict[str, Any]]]
     """This document's rows of each table that was asked for."""
 
@@ -20,16 +25,17 @@ def read_document_rows(results: Results, columns: Mapping[str, list[str]]) -> It
         tables = {
             name: results.read_part(name, part, ["doc_id", *wanted]) for name, wanted in columns.items()
         }
-        sizes = {
-            name: {found["values"]: found["counts"] for found in table["doc_id"].value_counts().to_pylist()}
-            for name, table in tables.items()
-        }
-        done = dict.fromkeys(tables, 0)
+        held = {name: rows_by_document(table) for name, table in tables.items()}
         for doc_id in results.read_part("documents", part, ["doc_id"])["doc_id"].to_pylist():
-            rows = {}
-            for name, table in tables.items():
-                rows[name] = (
-                    table.slice(done[name], sizes[name].get(doc_id, 0)).select(columns[name]).to_pylist()
-                )
-                done[name] += len(rows[name])
-            yield DocumentRows(doc_id, part, rows)
+            rows = {
+                name: table[held[name].get(doc_id, NO_ROWS)].select(columns[name]).to_pylist()
+                for name, table in tables.items()
+            }
+            yield DocumentRows(doc_id, rows)
+
+
+def rows_by_document(table: pa.Table) -> dict[str, slice]:
+    """A document that has no rows is left out."""
+    runs = pc.run_end_encode(table["doc_id"].combine_chunks())
+    limits = pairwise([0, *runs.run_ends.to_pylist()])
+    return {doc_id: slice(*rows) for doc_id, rows in zip(runs.values.to_pylist(), limits, strict=True)}
