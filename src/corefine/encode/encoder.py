@@ -27,10 +27,8 @@ from corefine.encode.inputs import (
     windows,
 )
 from corefine.encode.passage import Passage
-from corefine.numeric.columns import group_starts
-from corefine.parse.syntax import Ints, Syntax
-
-Floats = NDArray[np.float32]
+from corefine.numeric.columns import Floats, Ints, group_starts
+from corefine.parse.syntax import Syntax
 
 # The least logit of a span that is kept, by scheme. The first scheme marks only what is in a chain, which
 # one window cannot tell of a name that returns pages later; the others mark lone mentions too.

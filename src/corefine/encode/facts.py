@@ -4,8 +4,8 @@ lie. Training and inference both call this."""
 import numpy as np
 from numpy.typing import NDArray
 
+from corefine.numeric.columns import Ints
 from corefine.numeric.compiled import compiled
-from corefine.parse.syntax import Ints
 
 N_FACTS = 8
 _FARTHEST = 2000

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from corefine.parse.syntax import Ints
+from corefine.numeric.columns import Ints
 
 SCHEMES = ("onto", "gum", "litbank", "phrases", "gicoref", "tne", "gap")
 """Conventions of annotation. The first five have a mention scorer of their own."""

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from corefine.encode.inputs import Words, split_words
-from corefine.parse.syntax import Ints, Syntax
+from corefine.numeric.columns import Ints
+from corefine.parse.syntax import Syntax
 
 _GAPS = np.array(["", " ", "\n\n"], dtype=object)
 

@@ -21,8 +21,8 @@ from corefine.it.paper.candidates import Reading, read_it
 from corefine.it.paper.paice_husk import paice_husk
 from corefine.it.paper.rule import PAPER_CONSTANTS, constants_for
 from corefine.it.reasons import counts_said, model_said, rule_reason
-from corefine.it.trait_network import Floats
-from corefine.parse.syntax import Ints, Syntax
+from corefine.numeric.columns import Floats, Ints
+from corefine.parse.syntax import Syntax
 from corefine.results import ItDecision, ItLabel, Query
 from corefine.storage.shipped import model_part, refusal_of_fast
 

@@ -11,7 +11,7 @@ from corefine.it.evidence import FLUENCY_FEATURES, back_off_queries, count_featu
 from corefine.it.paper.candidates import Reading
 from corefine.it.paper.queries import build_queries
 from corefine.it.paper.rule import Constants, is_extraposition
-from corefine.it.trait_network import Floats
+from corefine.numeric.columns import Floats
 
 if TYPE_CHECKING:
     from corefine.index.engines.lm import LanguageModel

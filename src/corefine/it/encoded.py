@@ -9,8 +9,9 @@ import numpy as np
 
 from corefine.encode.encoder import Encoder
 from corefine.it.context import Context
-from corefine.it.trait_network import Floats, log_softmax
-from corefine.parse.syntax import Ints, Syntax
+from corefine.it.trait_network import log_softmax
+from corefine.numeric.columns import Floats, Ints
+from corefine.parse.syntax import Syntax
 from corefine.results import ItLabel
 
 ENCODER_FEATURES = tuple(f"encoder_{label}" for label in get_args(ItLabel))

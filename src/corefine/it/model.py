@@ -13,8 +13,9 @@ from corefine.it.encoded import ENCODER_FEATURES, Ask, Consulting
 from corefine.it.evidence import COUNT_FEATURES, FLUENCY_FEATURES
 from corefine.it.observation import VECTOR_WIDTH, Observations
 from corefine.it.paper.rule import Constants
-from corefine.it.trait_network import Floats, Network, TraitRows, log_softmax
+from corefine.it.trait_network import Network, TraitRows, log_softmax
 from corefine.it.traits import MEASURES
+from corefine.numeric.columns import Floats
 from corefine.numeric.trees import Forest
 from corefine.results import ItLabel
 from corefine.storage.manifest import StoredFormat, write_json

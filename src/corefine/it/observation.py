@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from spacy.strings import get_string_id
 
 from corefine.it.paper.candidates import Reading
-from corefine.it.trait_network import Floats
 from corefine.it.traits import MEASURES, key_tokens, key_words, measures, traits
+from corefine.numeric.columns import Floats
 from corefine.parse.tok2vec import word_vectors
 
 VECTOR_WIDTH = 6 * 96 + 2 * 300

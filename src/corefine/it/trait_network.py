@@ -11,7 +11,7 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+from corefine.numeric.columns import Floats
 
 
 @dataclass(frozen=True, slots=True)

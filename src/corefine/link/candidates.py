@@ -14,7 +14,7 @@ from corefine.link.pairs import Pairs, Rule, gather_pairs
 from corefine.link.traits import DEFINITE_DETERMINERS
 from corefine.mentions.pronouns import FAMILIES
 from corefine.mentions.salience import PROMINENT
-from corefine.parse.syntax import Flags
+from corefine.numeric.columns import Flags
 
 GROUPS = ("pronoun", "participant", "noun")
 """Each has its own models: third-person pronouns; *I*, *you* and *we*; names and other noun phrases."""

@@ -25,8 +25,8 @@ from corefine.link.person_names import (
 )
 from corefine.mentions.finder import stands_alone
 from corefine.mentions.markable import Markable
-from corefine.numeric.columns import expand_ranges
-from corefine.parse.syntax import Flags, Ints, Syntax
+from corefine.numeric.columns import Flags, Ints, expand_ranges
+from corefine.parse.syntax import Syntax
 
 # Two names in one clause are two people. In one sentence they often are.
 _IN_ONE_SENTENCE = 0.34

@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from corefine.numeric.columns import Ints
 from corefine.numeric.compiled import compiled
-from corefine.parse.syntax import Ints
 
 
 @partial(compiled, fastmath=True)

@@ -10,7 +10,7 @@ from corefine.link.codes import CLASSES
 from corefine.link.discourse import Discourse
 from corefine.mentions.defined_terms import defined_terms
 from corefine.mentions.pronouns import FAMILIES
-from corefine.parse.syntax import Ints
+from corefine.numeric.columns import Ints
 
 _FARTHEST_HEAD = 40
 _NEAR_PRONOUNS = 10

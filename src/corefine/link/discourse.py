@@ -12,8 +12,8 @@ from corefine.link.words import Words
 from corefine.mentions.events import event_markables
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import FAMILIES
-from corefine.numeric.columns import Features, as_floats
-from corefine.parse.syntax import Ints, Syntax
+from corefine.numeric.columns import Features, Ints, as_floats
+from corefine.parse.syntax import Syntax
 from corefine.parse.tok2vec import word_vectors
 from corefine.results import ItDecision
 from corefine.speakers.speech import read_speech

@@ -5,13 +5,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corefine.encode.encoder import Encoder, Floats, Reading
+from corefine.encode.encoder import Encoder, Reading
 from corefine.encode.inputs import CLASSES, READ_SCHEMES, SCHEMES
 from corefine.link.pairs import Pairs
 from corefine.mentions.encoded_spans import LEAST_CHANCE
 from corefine.mentions.markable import Markable
-from corefine.numeric.columns import Features, expand_ranges, ranks_in_groups, softmax_with_none
-from corefine.parse.syntax import Flags, Ints
+from corefine.numeric.columns import (
+    Features,
+    Flags,
+    Floats,
+    Ints,
+    expand_ranges,
+    ranks_in_groups,
+    softmax_with_none,
+)
 
 _NEAR_MENTIONS = 80
 _BLOCK_MENTIONS = 2_000

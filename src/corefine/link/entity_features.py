@@ -9,8 +9,7 @@ from corefine.link.discourse import Discourse
 from corefine.link.links import Link
 from corefine.link.pairs import Pairs, Scored, same
 from corefine.mentions.pronouns import FAMILIES
-from corefine.numeric.columns import Features, best_of_groups, total_before
-from corefine.parse.syntax import Ints
+from corefine.numeric.columns import Features, Ints, best_of_groups, total_before
 
 _MAX_CHAINS = 5
 _LEAST_PROBABILITY = 0.008

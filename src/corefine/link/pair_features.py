@@ -7,8 +7,8 @@ from corefine.link.comparisons import dot_products, shared_counts, tree_paths
 from corefine.link.discourse import Discourse
 from corefine.link.pairs import Pairs, same
 from corefine.mentions.pronouns import FAMILIES
-from corefine.numeric.columns import Features, total_before
-from corefine.parse.syntax import LABELS, Flags, Ints, running_total
+from corefine.numeric.columns import Features, Flags, Ints, running_total, total_before
+from corefine.parse.syntax import LABELS
 
 _BOTH = """kind family number class label role salience quoted speaks has_speaker vocative governor_tag
     governor_label clause_label clause_depth noun_depth place_in_sentence rank_in_sentence sentence_length

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+from corefine.numeric.columns import Floats
+
 _BLOCK_ROWS = 1024
 
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from corefine.numeric.columns import expand_ranges, group_starts
-from corefine.parse.syntax import Flags, Ints
+from corefine.numeric.columns import Flags, Ints, expand_ranges, group_starts
 from corefine.workers.batches import batched_by_size
 
 _KEYS_AT_ONCE = 50_000

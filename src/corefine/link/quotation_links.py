@@ -7,10 +7,9 @@ import numpy as np
 
 from corefine.link.links import Linked, Utterance
 from corefine.link.regrouping import Regrouping
-from corefine.numeric.columns import best_of_groups
+from corefine.numeric.columns import Doubles, best_of_groups
 from corefine.parse.syntax import Syntax
 from corefine.speakers.evidence import gather_evidence
-from corefine.speakers.exchange import Floats
 from corefine.speakers.generic_you import means_hearer
 from corefine.speakers.model import SpeakerModel
 from corefine.speakers.options import Options
@@ -101,7 +100,7 @@ def _choose(options: Options, model: SpeakerModel) -> tuple[dict[int, _Choice], 
     return _best(options, speaks, _LEAST_FOR_SPEAKER), _best(options, hears, _LEAST_FOR_ADDRESSEE)
 
 
-def _best(options: Options, probability: Floats, least: float) -> dict[int, _Choice]:
+def _best(options: Options, probability: Doubles, least: float) -> dict[int, _Choice]:
     best = best_of_groups(probability, options.speech)
     best = best[probability[best] >= least]
     choices = map(_Choice, options.mentions(best).tolist(), probability[best].tolist())

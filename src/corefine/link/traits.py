@@ -8,8 +8,8 @@ from corefine.link.words import Words
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import FAMILIES
 from corefine.mentions.salience import salience_factors
-from corefine.numeric.columns import Features, as_floats, total_before
-from corefine.parse.syntax import Flags, Ints, Syntax, running_total
+from corefine.numeric.columns import Features, Flags, Ints, as_floats, running_total, total_before
+from corefine.parse.syntax import Syntax
 from corefine.speakers.speech import Speech
 from corefine.speakers.tags import SPEECH_VERBS
 

@@ -10,8 +10,8 @@ import numpy as np
 from corefine.lexicon import Lexicon
 from corefine.mentions.markable import Markable
 from corefine.mentions.names import initials
-from corefine.numeric.columns import expand_ranges
-from corefine.parse.syntax import Ints, Syntax
+from corefine.numeric.columns import Ints, expand_ranges
+from corefine.parse.syntax import Syntax
 
 WIDTH = 5
 _HYPERNYMS = 8

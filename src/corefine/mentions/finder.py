@@ -14,9 +14,9 @@ from corefine.mentions.heads import Heads, find_heads
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import DEMONSTRATIVES
 from corefine.mentions.spans import Edges, left_edges, nested_stops, right_edges
-from corefine.numeric.columns import best_of_groups
+from corefine.numeric.columns import Ints, best_of_groups
 from corefine.numeric.trees import Forest
-from corefine.parse.syntax import Ints, Syntax
+from corefine.parse.syntax import Syntax
 from corefine.results import ItDecision
 
 # How likely the encoder must find a part of a name or an apposition for it to be a mention of its own.

@@ -7,7 +7,8 @@ import numpy as np
 
 from corefine.lexicon.word_lists import word_set
 from corefine.mentions.pronouns import DEMONSTRATIVES, DOUBTFUL_FORMS, PRONOUNS
-from corefine.parse.syntax import NAME_TYPES, Flags, Ints, Syntax
+from corefine.numeric.columns import Flags, Ints
+from corefine.parse.syntax import NAME_TYPES, Syntax
 from corefine.parse.tags import PROPER_TAGS
 
 _ARGUMENTS = "nsubj nsubjpass dobj dative pobj attr poss"

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from corefine.parse.syntax import Ints, Syntax
+from corefine.numeric.columns import Ints
+from corefine.parse.syntax import Syntax
 from corefine.parse.tags import NOMINAL_TAGS, SUBJECTS
 
 SENTENCE_RECENCY = 100

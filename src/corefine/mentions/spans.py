@@ -6,8 +6,8 @@ import numpy as np
 
 from corefine.lexicon.word_lists import word_set
 from corefine.mentions.heads import Heads
-from corefine.numeric.columns import Features, expand_ranges, total_before
-from corefine.parse.syntax import LABELS, Flags, Ints, Syntax, running_total
+from corefine.numeric.columns import Features, Flags, Ints, expand_ranges, running_total, total_before
+from corefine.parse.syntax import LABELS, Syntax
 from corefine.parse.tags import FINITE_TAGS, NOUN_TAGS, PROPER_TAGS
 
 MAX_MENTION_TOKENS = 60

@@ -16,12 +16,13 @@ from spacy.tokens import Doc
 from thinc.api import NumpyOps
 
 from corefine.install.spacy_model import find_model
+from corefine.numeric.columns import Floats
 from corefine.parse.borrowed import Lender
 from corefine.parse.lemmas import LemmaCache
 from corefine.parse.parsed import ParsedText
 from corefine.parse.pieces import Piece, mark_sentences, mask, split_pieces, visible_characters
 from corefine.parse.recogniser import NameRecogniser
-from corefine.parse.tok2vec import Floats, Tok2Vec
+from corefine.parse.tok2vec import Tok2Vec
 from corefine.source import Source
 from corefine.workers.batches import batched_by_size
 

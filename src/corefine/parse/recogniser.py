@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.tokens import Doc
 
+from corefine.numeric.columns import Floats
 from corefine.numeric.compiled import compiled
-from corefine.parse.tok2vec import Floats, Tok2Vec
+from corefine.parse.tok2vec import Tok2Vec
 
 # A move gives one token its place in a name: begin, in, last, unit (the whole name) or out.
 _BEGIN, _IN, _LAST, _UNIT, _OUT = range(5)

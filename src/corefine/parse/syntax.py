@@ -10,12 +10,9 @@ from numpy.typing import NDArray
 from spacy.tokens import Doc
 
 from corefine.lexicon.word_lists import numbering
+from corefine.numeric.columns import Flags, Ints
 from corefine.parse.parsed import ParsedText
 from corefine.parse.tags import NOMINAL_TAGS, SUBJECTS, VERB_TAGS
-
-Ints = NDArray[np.int64]
-Flags = NDArray[np.bool_]
-
 
 TAGS = numbering(
     "NNP NNPS NN NNS PRP PRP$ POS CD $ DT PDT JJ JJR JJS HYPH VBG VBN VB VBP VBZ VBD MD TO IN RP RB RBR RBS "
@@ -238,13 +235,6 @@ class Syntax:
             if head != token:
                 counts[token] = counts[head] + flagged[head]
         return np.array(counts)
-
-
-def running_total(flags: Flags) -> Ints:
-    """`total[b] - total[a]` counts the flags from a up to b."""
-    totals = np.zeros(len(flags) + 1, dtype=np.int64)
-    flags.cumsum(out=totals[1:])
-    return totals
 
 
 @cache

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from spacy.tokens import Doc
 from thinc.api import Model
 
-Floats = NDArray[np.float32]
+from corefine.numeric.columns import Floats
+
 _BLOCK_ROWS = 256
 
 

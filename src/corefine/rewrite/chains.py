@@ -7,7 +7,8 @@ import numpy as np
 from corefine.entities.short_forms import as_written, name_tokens
 from corefine.link.encoded import EncodedMentions, Encoding
 from corefine.link.links import Linked, Utterance
-from corefine.parse.syntax import Flags, Ints, Syntax
+from corefine.numeric.columns import Flags, Ints
+from corefine.parse.syntax import Syntax
 from corefine.results import Resolution
 from corefine.rewrite.forms import apostrophe_of
 from corefine.speakers.marks import marked_stretches

@@ -11,8 +11,7 @@ from corefine.lexicon.word_lists import word_set
 from corefine.link.encoded import EncodedMentions
 from corefine.link.pairs import Pairs, gather_pairs
 from corefine.mentions.pronouns import FAMILIES
-from corefine.numeric.columns import Features
-from corefine.parse.syntax import Flags, Ints, running_total
+from corefine.numeric.columns import Features, Flags, Ints, running_total
 from corefine.rewrite.chains import Chains
 
 _MAX_LINKS = 40

@@ -4,7 +4,7 @@ import numpy as np
 
 from corefine.link.pairs import Pairs, gather_pairs
 from corefine.mentions.pronouns import DEMONSTRATIVES
-from corefine.parse.syntax import Flags
+from corefine.numeric.columns import Flags
 from corefine.rewrite.chains import Chains
 from corefine.rewrite.policy import Policy
 

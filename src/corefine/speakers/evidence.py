@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from corefine.lexicon.word_lists import word_set
-from corefine.numeric.columns import Features
-from corefine.parse.syntax import Ints, Syntax, running_total
-from corefine.speakers.exchange import Floats
+from corefine.numeric.columns import Doubles, Features, Ints, running_total
+from corefine.parse.syntax import Syntax
 from corefine.speakers.options import STEP_NAMES, Options
 from corefine.speakers.scene import Form
 from corefine.speakers.tags import TAG_VERBS
@@ -27,7 +26,7 @@ class Evidence:
     """For each speech."""
     features: Features
     """For each option."""
-    prior: Floats
+    prior: Doubles
     """What the trees add to. A tag that names its speaker all but settles the matter."""
 
 

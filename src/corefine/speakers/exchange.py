@@ -8,21 +8,19 @@ exchange, in both directions.
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from corefine.numeric.columns import Doubles, Flags, Ints
 from corefine.numeric.compiled import compiled
-from corefine.parse.syntax import Flags, Ints
 
-Floats = NDArray[np.float64]
 _MAX_SCORE = 20.0
 
 
 class Beliefs(NamedTuple):
-    speaks: Floats
+    speaks: Doubles
     """The probability of each option."""
-    spoke_last: Floats
+    spoke_last: Doubles
     """The probability that it is the last other speaker."""
-    moves: Floats
+    moves: Doubles
     """For each speech, the probabilities that the speaker stays and that the other returns."""
 
 
@@ -30,8 +28,8 @@ def decode_exchange(
     speech: Ints,
     chain: Ints,
     opens: Flags,
-    scores: Floats,
-    moves: Floats,
+    scores: Doubles,
+    moves: Doubles,
     may_be_unknown: Flags | None = None,
 ) -> Beliefs:
     """Options are sorted by speech and chain, and score against 0 for an unknown speaker. `moves` scores
@@ -66,12 +64,12 @@ def _forward_backward(
     bounds: Ints,
     squares: Ints,
     next_slot: Ints,
-    weights: Floats,
-    unknown: Floats,
-    moves: Floats,
-    speaks: Floats,
-    spoke_last: Floats,
-    moved: Floats,
+    weights: Doubles,
+    unknown: Doubles,
+    moves: Doubles,
+    speaks: Doubles,
+    spoke_last: Doubles,
+    moved: Doubles,
 ) -> None:
     """Square tables by the slots of the last other speaker and of the speaker, stored flat."""
     n_speeches = len(unknown)

@@ -7,7 +7,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from corefine.lexicon.word_lists import word_set
-from corefine.parse.syntax import Ints, Syntax, running_total
+from corefine.numeric.columns import Ints, running_total
+from corefine.parse.syntax import Syntax
 from corefine.parse.tags import SUBJECTS
 from corefine.speakers.scene import Scene
 from corefine.speakers.tags import FINITE_TAGS

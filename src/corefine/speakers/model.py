@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from corefine.numeric.columns import Features, softmax_with_none
+from corefine.numeric.columns import Doubles, Features, softmax_with_none
 from corefine.numeric.trees import Forest
 from corefine.speakers.evidence import Evidence
-from corefine.speakers.exchange import Beliefs, Floats, decode_exchange
+from corefine.speakers.exchange import Beliefs, decode_exchange
 from corefine.speakers.options import STEP_NAMES, Options
 from corefine.storage.manifest import StoredFormat
 from corefine.storage.shipped import PACKAGE_DATA
@@ -31,7 +31,7 @@ class SpeakerModel:
         scores = evidence.prior + self.forests["speaker"].score(evidence.features)
         return decode_exchange(options.speech, options.chain, options.scene.speeches.opens, scores, moves)
 
-    def addressees(self, options: Options, evidence: Evidence, speakers: Beliefs) -> Floats:
+    def addressees(self, options: Options, evidence: Evidence, speakers: Beliefs) -> Doubles:
         scores = self.forests["addressee"].score(addressee_features(options, evidence, speakers))
         # The trees learn only from speeches with a *you* or a vocative. The rest answer the other of two.
         returns = np.append(speakers.moves[:, MOVES.index("returns")], 0)[options.around[2:4]].max(axis=0)

@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from corefine.numeric.columns import expand_ranges
-from corefine.parse.syntax import Flags, Ints
+from corefine.numeric.columns import Flags, Ints, expand_ranges
 from corefine.speakers.scene import Form, Scene
 
 STEP_NAMES = ("two_before", "before", "here", "after", "two_after")

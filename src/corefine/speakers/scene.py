@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from corefine.mentions.markable import Markable
-from corefine.parse.syntax import Flags, Ints, Syntax
+from corefine.numeric.columns import Flags, Ints
+from corefine.parse.syntax import Syntax
 from corefine.speakers.speech import read_speech
 from corefine.speakers.speeches import Speeches, join_speeches
 from corefine.speakers.vocatives import calls_hearer

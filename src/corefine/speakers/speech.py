@@ -5,7 +5,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from corefine.parse.syntax import Flags, Ints, Syntax
+from corefine.numeric.columns import Flags, Ints
+from corefine.parse.syntax import Syntax
 from corefine.speakers.quotations import Quote, find_quotations
 from corefine.speakers.turns import Turn, find_turns
 from corefine.speakers.vocatives import loose_nouns

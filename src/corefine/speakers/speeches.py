@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corefine.parse.syntax import Flags, Ints, Syntax
+from corefine.numeric.columns import Flags, Ints
+from corefine.parse.syntax import Syntax
 from corefine.speakers.quotations import Quote
 from corefine.speakers.tags import Tag
 

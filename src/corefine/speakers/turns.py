@@ -12,7 +12,8 @@ from corefine.lexicon import load_lexicon
 from corefine.lexicon.titles import FEMININE_TITLES, MASCULINE_TITLES, TITLES
 from corefine.lexicon.word_lists import word_set
 from corefine.mentions.names import bare
-from corefine.parse.syntax import Syntax, running_total
+from corefine.numeric.columns import running_total
+from corefine.parse.syntax import Syntax
 from corefine.speakers.labels import Label, find_labels, find_labels_in_lines
 from corefine.speakers.quotations import PARTICIPANT_WORDS
 from corefine.speakers.tags import FINITE_TAGS

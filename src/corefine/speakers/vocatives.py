@@ -6,7 +6,8 @@ from corefine.lexicon.titles import TITLES
 from corefine.lexicon.word_lists import word_set
 from corefine.mentions.markable import Markable
 from corefine.mentions.names import bare
-from corefine.parse.syntax import Flags, Syntax
+from corefine.numeric.columns import Flags
+from corefine.parse.syntax import Syntax
 
 _BREAKS = word_set(", . ; : ! ? \" ' - -- — – … ... « »")
 _CALLS = word_set("oh o ah hey hi hello thanks you morning evening night bye goodbye welcome yes no well")

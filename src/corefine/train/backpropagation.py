@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-Floats = NDArray[np.float32]
+from corefine.numeric.columns import Floats
 
 
 class Slopes(NamedTuple):

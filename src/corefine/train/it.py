@@ -22,7 +22,8 @@ from corefine.it.model import LABELS, Calibration, ItModel, combine, tree_input_
 from corefine.it.observation import Observations
 from corefine.it.paper.candidates import Reading, read_it
 from corefine.it.paper.rule import constants_for
-from corefine.it.trait_network import Floats, Network, TraitRows
+from corefine.it.trait_network import Network, TraitRows
+from corefine.numeric.columns import Floats
 from corefine.numeric.trees import Forest
 from corefine.parse.parser import load_parser
 from corefine.parse.syntax import Syntax

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from corefine.it.trait_network import Floats, Network, TraitRows, log_softmax
+from corefine.it.trait_network import Network, TraitRows, log_softmax
+from corefine.numeric.columns import Floats
 from corefine.train.backpropagation import AdaGrad, backpropagate, dropout
 
 HIDDEN = 32

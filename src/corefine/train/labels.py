@@ -9,7 +9,7 @@ from corefine.link.codes import Number
 from corefine.link.discourse import Discourse
 from corefine.link.pairs import Pairs
 from corefine.mentions.markable import Markable
-from corefine.parse.syntax import Flags, Ints
+from corefine.numeric.columns import Flags, Ints
 from corefine.train.alignment import GoldMention, place_clusters
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefine.link.pair_network import PairNetwork, Ranges
-from corefine.numeric.columns import expand_ranges, group_starts
-from corefine.train.backpropagation import AdamW, Floats, backpropagate, dropout
+from corefine.numeric.columns import Floats, expand_ranges, group_starts
+from corefine.train.backpropagation import AdamW, backpropagate, dropout
 from corefine.train.boosting import Choices, ranking_slopes
 
 _HIDDEN = 48

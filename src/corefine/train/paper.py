@@ -11,9 +11,9 @@ from corefine.link.paper.linker import SALIENCE, Decisions, link_noun_phrases, l
 from corefine.link.paper.pleonastic import pleonastic_decisions
 from corefine.mentions.finder import MarkableFinder
 from corefine.mentions.markable import Markable
-from corefine.numeric.columns import Features, as_matrix
+from corefine.numeric.columns import Features, Flags, Ints, as_matrix
 from corefine.numeric.trees import Forest
-from corefine.parse.syntax import Flags, Ints, Syntax
+from corefine.parse.syntax import Syntax
 from corefine.train.alignment import GoldMention
 from corefine.train.boosting import Booster
 from corefine.train.labels import gold_clusters

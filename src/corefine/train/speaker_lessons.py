@@ -15,9 +15,9 @@ from corefine.link.links import Linked
 from corefine.link.model import load_coref_model
 from corefine.link.quotation_links import with_narrator
 from corefine.mentions.finder import MarkableFinder
-from corefine.numeric.columns import best_of_groups
+from corefine.numeric.columns import Flags, Ints, best_of_groups
 from corefine.parse.parser import load_parser
-from corefine.parse.syntax import Flags, Ints, Syntax
+from corefine.parse.syntax import Syntax
 from corefine.pipeline import load_it_finder
 from corefine.source import Span
 from corefine.speakers.evidence import Evidence, gather_evidence

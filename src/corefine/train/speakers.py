@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from corefine.numeric.columns import Features, as_matrix
+from corefine.numeric.columns import Doubles, Features, as_matrix
 from corefine.numeric.trees import Forest
-from corefine.speakers.exchange import Floats, decode_exchange
+from corefine.speakers.exchange import decode_exchange
 from corefine.speakers.model import MOVES, SPEAKER_MODEL_FORMAT, SpeakerModel, addressee_features
 from corefine.train.boosting import Booster, Choices
 from corefine.train.speaker_lessons import UNKNOWN, Lesson
@@ -47,10 +47,10 @@ class _Exchanges:
         self._prior = np.concatenate([lesson.evidence.prior for lesson in lessons])
         self._scores, self._moves = np.zeros(len(right)), np.zeros((len(opens), len(MOVES)))
 
-    def slopes(self, forest: str, scores: Floats, _: object) -> tuple[Floats, Floats]:
+    def slopes(self, forest: str, scores: Doubles, _: object) -> tuple[Doubles, Doubles]:
         """Of the negative logarithm of the probability of all true speakers, with `scores` from `forest`."""
 
-        def own(of_options: Floats, of_moves: Floats) -> Floats:
+        def own(of_options: Doubles, of_moves: Doubles) -> Doubles:
             return of_options if forest == "speaker" else of_moves[:, MOVES.index(forest)]
 
         own(self._scores, self._moves)[:] = scores

@@ -12,8 +12,8 @@ from corefine.link.words import Words
 from corefine.mentions.finder import stands_alone
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import DEMONSTRATIVES
-from corefine.numeric.columns import Features
-from corefine.parse.syntax import Flags, Ints, Syntax
+from corefine.numeric.columns import Features, Flags, Ints
+from corefine.parse.syntax import Syntax
 from corefine.parse.tags import NOUN_TAGS
 
 _DETERMINERS = DEMONSTRATIVES | {"the", "a", "an"}

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import PRONOUNS, Person
-from corefine.numeric.columns import Features
-from corefine.parse.syntax import Flags, Ints, Syntax
+from corefine.numeric.columns import Features, Flags, Ints
+from corefine.parse.syntax import Syntax
 
 UNKNOWN = "unknown"
 _ANIMATE = ("person", "animal", UNKNOWN)
