@@ -99,25 +99,38 @@ class Resolver(Reloadable):
         """For a Doc that `en_core_web_md` has analysed, which saves most of the parse."""
         return self._resolve(_checked(doc.text), [doc])
 
+    def link_before_speakers(self, text: str) -> tuple[Syntax, Linked | None]:
+        """What the model of speakers is given, and so learns from. None for a text without a mention."""
+        with one_thread():
+            analysis = self._analyse(_checked(text), ())
+            return analysis.syntax, self._link(analysis)
+
     def _resolve(self, source: Source, stock_docs: Sequence[Doc]) -> Resolution:
-        """Texts share no batch: BLAS rounds a row by its place in the matrix, which can move a score."""
         with one_thread(), collector_paused():
-            [parsed] = self._parser.parse([source], stock_docs=stock_docs)
-            syntax = Syntax(replace(parsed, speaker_labels=source.speaker_labels))
-            if self._paper:
-                analysis = Analysis(syntax, pleonastic_decisions(syntax), None)
-            else:
-                [analysis] = analyse([syntax], self._it, self._encoder)
-            linked = self._link(analysis)
+            analysis = self._analyse(source, stock_docs)
+            syntax, linked = analysis.syntax, self._link(analysis)
+            if linked is None:
+                linked = Linked([], [])
+            elif not self._paper:
+                linked = with_speakers(syntax, linked)
             resolution = build_resolution(syntax, linked, tuple(analysis.it.values()))
             resolution = self._rewriter.rewrite(resolution, syntax, linked, analysis.encoding)
             return replace(resolution, sentences=source.sentences or _sentences(syntax))
 
-    def _link(self, analysis: Analysis) -> Linked:
+    def _analyse(self, source: Source, stock_docs: Sequence[Doc]) -> Analysis:
+        """Texts share no batch: BLAS rounds a row by its place in the matrix, which can move a score, and an
+        update must give the rows of a fresh run."""
+        [parsed] = self._parser.parse([source], stock_docs=stock_docs)
+        syntax = Syntax(replace(parsed, speaker_labels=source.speaker_labels))
+        if self._paper:
+            return Analysis(syntax, pleonastic_decisions(syntax), None)
+        return analyse([syntax], self._it, self._encoder)[0]
+
+    def _link(self, analysis: Analysis) -> Linked | None:
         if self._paper:
             return self._paper.link(analysis.syntax, self._finder.find(analysis.syntax, analysis.it))
         discourse = analysis.discourse(self._finder)
-        return with_speakers(analysis.syntax, self._linker.link(discourse)) if discourse else Linked([], [])
+        return self._linker.link(discourse) if discourse else None
 
 
 @remembered

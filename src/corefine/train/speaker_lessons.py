@@ -7,23 +7,15 @@ from functools import cached_property
 
 import numpy as np
 
-from corefine.encode.encoder import Encoder
-from corefine.lexicon import load_lexicon
-from corefine.link.analysis import analyse
-from corefine.link.learned import LearnedLinker
 from corefine.link.links import Linked
-from corefine.link.model import load_coref_model
 from corefine.link.quotation_links import with_narrator
-from corefine.mentions.finder import MarkableFinder
 from corefine.numeric.columns import Flags, Ints, best_of_groups
-from corefine.parse.parser import load_parser
 from corefine.parse.syntax import Syntax
-from corefine.pipeline import load_it_finder
+from corefine.pipeline import load
 from corefine.source import Span
 from corefine.speakers.evidence import Evidence, gather_evidence
 from corefine.speakers.options import Options
 from corefine.speakers.scene import Form, Scene
-from corefine.storage.shipped import model_part
 from corefine.train.alignment import place_clusters
 from corefine.train.labels import gold_clusters
 
@@ -120,11 +112,8 @@ class Lesson:
 
 def link_lessons(texts: Iterable[SpokenText], fast: bool) -> Iterator[Lesson]:
     """With the chains of a shipped model, as they are before the speakers are known."""
-    model, classifier = load_coref_model(None, fast), load_it_finder(fast=fast).classifier
-    encoder = None if fast else Encoder(model_part(None, "encoder"))
-    finder = MarkableFinder(model.forests["left"], model.forests["right"], load_lexicon())
-    linker, parser = LearnedLinker(model.forests, model.arrays), load_parser()
+    resolver = load(fast=fast)
     for gold in texts:
-        [analysis] = analyse([Syntax(parser.parse([gold.text])[0])], classifier, encoder)
-        if discourse := analysis.discourse(finder):
-            yield Lesson(gold, analysis.syntax, linker.link(discourse))
+        syntax, linked = resolver.link_before_speakers(gold.text)
+        if linked is not None:
+            yield Lesson(gold, syntax, linked)
