@@ -23,6 +23,10 @@ class ParsedText:
     speaker_labels: tuple[Span, ...] = ()
     """Those of the Source, if the user gave any."""
 
+    def tokens_at(self, start: int, end: int) -> tuple[int, int]:
+        """The first of the tokens that these characters touch, and the one past the last."""
+        return int(self.ends.searchsorted(start, "right")), int(self.starts.searchsorted(end))
+
     def offsets(self, first: int, stop: int) -> tuple[int, int]:
         """The place in `text` of the tokens from `first` up to `stop`."""
         return int(self.starts[first]), int(self.ends[stop - 1])

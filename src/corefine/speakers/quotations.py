@@ -63,7 +63,7 @@ def find_quotations(syntax: Syntax) -> list[Quote]:
 def _token_spans(syntax: Syntax) -> list[tuple[int, int, bool]]:
     parsed, spans = syntax.parsed, []
     for start, end, closed in marked_stretches(parsed):
-        first, stop = int(parsed.ends.searchsorted(start, "right")), int(parsed.starts.searchsorted(end))
+        first, stop = parsed.tokens_at(start, end)
         if stop - first > 1:
             spans.append((first, stop, closed))
     return spans

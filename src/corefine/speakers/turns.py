@@ -100,8 +100,8 @@ def _place(syntax: Syntax, labels: list[Label]) -> list[_Placed]:
     parsed = syntax.parsed
     placed: list[_Placed] = []
     for label in sorted(labels):
-        first, name_first = parsed.ends.searchsorted([label.start, label.name_start], "right").tolist()
-        stop, name_stop = parsed.starts.searchsorted([label.end, label.name_end]).tolist()
+        first, stop = parsed.tokens_at(label.start, label.end)
+        name_first, name_stop = parsed.tokens_at(label.name_start, label.name_end)
         name = tuple(_NAME_PART.findall(bare(parsed.text[label.name_start : label.name_end].lower())))
         if name_first < name_stop and (not placed or placed[-1].stop <= first):
             placed.append(_Placed(first, stop, name_first, name_stop, name, label.shape))

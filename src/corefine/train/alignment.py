@@ -19,8 +19,7 @@ def place_clusters(syntax: Syntax, clusters: list[list[tuple[int, int]]]) -> lis
     placed = []
     for number, cluster in enumerate(clusters):
         for start, end in cluster:
-            first = int(syntax.parsed.ends.searchsorted(start, side="right"))
-            stop = int(syntax.parsed.starts.searchsorted(end))
+            first, stop = syntax.parsed.tokens_at(start, end)
             if first < stop:
                 placed.append(GoldMention(first, stop, *head_of_span(syntax, first, stop), number))
     return placed

@@ -43,12 +43,8 @@ class Lesson:
         self.scene = Scene(syntax, linked.markables, np.array(linked.chain_numbers()))
         self.cluster = gold_clusters(linked.markables, place_clusters(syntax, gold.clusters))
         self._speaker_at = np.full(syntax.size + 1, UNKNOWN)
-        for (start, end), cluster in gold.speakers.items():
-            first, stop = (
-                syntax.parsed.ends.searchsorted(start, "right"),
-                syntax.parsed.starts.searchsorted(end),
-            )
-            self._speaker_at[first:stop] = cluster
+        for span, cluster in gold.speakers.items():
+            self._speaker_at[slice(*syntax.parsed.tokens_at(*span))] = cluster
         people = {*gold.speakers.values(), *self.cluster[self.scene.form <= Form.I].tolist()} - {UNKNOWN}
         self._is_somebody = np.isin(self.cluster, list(people))
         """False for a generic *you*, whose cluster holds no noun and no *I*."""
