@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from corefine.errors import CorefineError
 from corefine.evaluate.gold import malformed, numbered_lines
@@ -12,9 +12,9 @@ from corefine.evaluate.gold_conllu import NON_COMMERCIAL_GUM_GENRES, gum_genre, 
 from corefine.evaluate.it_penn import read_penn_its
 from corefine.read.conllu import Sentence, Word
 from corefine.read.inputs import find_inputs
-from corefine.results import ItLabel
+from corefine.results import IT_LABELS
 
-LABELS = (*get_args(ItLabel), "nonreferential")
+LABELS = (*IT_LABELS, "nonreferential")
 """The last is for sets that do not say which kind."""
 
 _JSONL = (".jsonl", ".ndjson", ".json")

@@ -9,14 +9,13 @@ from corefine.evaluate.it_gold import GoldIt
 from corefine.evaluate.markdown import markdown_table
 from corefine.evaluate.metrics import calibration_gap
 from corefine.it.classifier import ItClassifier
-from corefine.it.model import LABELS
 from corefine.parse.parser import load_parser
 from corefine.parse.syntax import Syntax
-from corefine.results import ItDecision
+from corefine.results import IT_LABELS, ItDecision
 from corefine.workers.batches import batched_by_size
 from corefine.workers.progress import SILENT, Progress
 
-KINDS = LABELS[1:]
+KINDS = IT_LABELS[1:]
 ANY = "any non-referential"
 RESAMPLES = 2000
 _BATCH_CHARS = 100_000

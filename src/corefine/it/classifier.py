@@ -15,7 +15,7 @@ from corefine.it.context import Context, find_contexts
 from corefine.it.counts import Asker, all_queries, counts_of, evidence_table, fluency, paper_queries, verdicts
 from corefine.it.encoded import Ask, read_sentences
 from corefine.it.evidence import PAPER_COUNTS
-from corefine.it.model import IT_MODEL_FORMAT, LABELS, ItModel, load_calibration
+from corefine.it.model import IT_MODEL_FORMAT, ItModel, load_calibration
 from corefine.it.observation import Observations
 from corefine.it.paper.candidates import Reading, read_it
 from corefine.it.paper.paice_husk import paice_husk
@@ -23,7 +23,7 @@ from corefine.it.paper.rule import PAPER_CONSTANTS, constants_for
 from corefine.it.reasons import counts_said, model_said, rule_reason
 from corefine.numeric.columns import Floats, Ints
 from corefine.parse.syntax import Syntax
-from corefine.results import ItDecision, ItLabel, Query
+from corefine.results import IT_LABELS, ItDecision, ItLabel, Query
 from corefine.storage.shipped import model_part, refusal_of_fast
 
 METHODS = ("model", "rule", "paice-husk")
@@ -142,6 +142,6 @@ def choose_labels(probabilities: Floats, encoded: Floats, readings: Sequence[Rea
     kinds[~has_clause, 0] = -1
     chosen = np.where(empty > 0.5, 1 + kinds.argmax(axis=1), 0)
     return [
-        Judgement(LABELS[label], round(chance, 4), 1 - refers)
+        Judgement(IT_LABELS[label], round(chance, 4), 1 - refers)
         for label, chance, refers in zip(chosen, empty.tolist(), encoded[:, 0].tolist(), strict=True)
     ]

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import get_args
 
 import numpy as np
 
@@ -12,9 +11,9 @@ from corefine.it.context import Context
 from corefine.it.trait_network import log_softmax
 from corefine.numeric.columns import Floats, Ints
 from corefine.parse.syntax import Syntax
-from corefine.results import ItLabel
+from corefine.results import IT_LABELS
 
-ENCODER_FEATURES = tuple(f"encoder_{label}" for label in get_args(ItLabel))
+ENCODER_FEATURES = tuple(f"encoder_{label}" for label in IT_LABELS)
 
 Ask = Callable[[Ints], Floats]
 """The encoder's logits for these rows of a batch."""

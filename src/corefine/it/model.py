@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 
@@ -17,10 +17,9 @@ from corefine.it.trait_network import Network, TraitRows, log_softmax
 from corefine.it.traits import MEASURES
 from corefine.numeric.columns import Floats
 from corefine.numeric.trees import Forest
-from corefine.results import ItLabel
+from corefine.results import IT_LABELS
 from corefine.storage.manifest import StoredFormat, write_json
 
-LABELS: tuple[ItLabel, ...] = get_args(ItLabel)
 EVIDENCE = ("rule_verdict", *COUNT_FEATURES, *FLUENCY_FEATURES)
 IT_MODEL_FORMAT = StoredFormat("model of 'it'", "model.json", 2, "corefine train")
 
@@ -45,7 +44,7 @@ class ItModel:
 
     def judge(self, observations: Observations, evidence: Floats, ask: Ask) -> tuple[Floats, Floats]:
         """The model's probabilities and the encoder's, which are NaN where it was not asked. Each has a
-        column for each of LABELS, and `evidence` for each of EVIDENCE."""
+        column for each of IT_LABELS, and `evidence` for each of EVIDENCE."""
         traits = TraitRows.of(observations.traits, self.vocabulary)
         scores = self.network.scores(traits, observations.vectors)
         columns = [scores, observations.measures, traits.indicators(self.n_indicators), evidence]
@@ -65,7 +64,7 @@ class ItModel:
             files.append(folder / f"{field.name}.npy")
             np.save(files[-1], getattr(self.network, field.name).astype("<f2"))
         described = {
-            "labels": LABELS,
+            "labels": IT_LABELS,
             "measures": MEASURES,
             "evidence": EVIDENCE,
             "indicators": self.n_indicators,
@@ -87,9 +86,9 @@ class ItModel:
             hidden = len(arrays[2])
             if (
                 [array.shape for array in arrays]
-                != [(len(names) + 1, hidden), (VECTOR_WIDTH, hidden), (hidden,), (hidden, len(LABELS))]
+                != [(len(names) + 1, hidden), (VECTOR_WIDTH, hidden), (hidden,), (hidden, len(IT_LABELS))]
                 or not 0 <= n_indicators < len(forest.feature_names)
-                or len(scaling) != 2 + len(LABELS)
+                or len(scaling) != 2 + len(IT_LABELS)
             ):
                 raise ValueError("sizes differ")
             wanted_names = tree_input_names(n_indicators, forest.reads_encoder)
@@ -114,7 +113,7 @@ class ItModel:
 def tree_input_names(n_indicators: int, with_encoder: bool) -> list[str]:
     traits = [f"trait_{number}" for number in range(1, n_indicators + 1)]
     encoded = ENCODER_FEATURES if with_encoder else ()
-    return [*(f"network_{label}" for label in LABELS), *MEASURES, *traits, *EVIDENCE, *encoded]
+    return [*(f"network_{label}" for label in IT_LABELS), *MEASURES, *traits, *EVIDENCE, *encoded]
 
 
 def combine(first_scores: Floats, tree_scores: np.ndarray, scaling: Sequence[float]) -> Floats:

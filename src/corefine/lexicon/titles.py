@@ -10,6 +10,7 @@ FEMININE_TITLES = word_set(
     "mrs ms miss madam madame mme mlle dame lady queen princess duchess countess baroness empress mother "
     "sister aunt auntie mistress mademoiselle frau signora senora señora congresswoman chairwoman spokeswoman"
 )
+GENDERED_TITLES = MASCULINE_TITLES | FEMININE_TITLES
 COURTESIES = word_set(
     "mr mister mrs ms miss mx dr doctor prof professor madam madame mme mlle mademoiselle monsieur herr frau "
     "signor signora senor señor senora señora sir dame rev reverend hon"
@@ -24,7 +25,7 @@ OFFICES = word_set(
 )
 OFFICE_GRADES = word_set("vice prime deputy")
 SAINTS = word_set("saint st")
-TITLES = MASCULINE_TITLES | FEMININE_TITLES | COURTESIES | OFFICES | OFFICE_GRADES | SAINTS
+TITLES = GENDERED_TITLES | COURTESIES | OFFICES | OFFICE_GRADES | SAINTS
 
 GENERATIONS = word_set("jr sr ii iii iv")
 LEGAL_FORMS = word_set("inc incorporated corp corporation co ltd limited llc plc gmbh")

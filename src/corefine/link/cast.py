@@ -10,7 +10,7 @@ from itertools import islice
 
 import numpy as np
 
-from corefine.lexicon.titles import FEMININE_TITLES, MASCULINE_TITLES, TITLES
+from corefine.lexicon.titles import FEMININE_TITLES, GENDERED_TITLES, MASCULINE_TITLES, TITLES
 from corefine.lexicon.word_lists import word_set
 from corefine.link.codes import Number
 from corefine.link.discourse import Discourse
@@ -78,10 +78,7 @@ class Cast:
         return [
             self._characters[character].gender
             if character >= 0
-            and (
-                form.title in MASCULINE_TITLES | FEMININE_TITLES
-                or self._characters[character].size >= _MANY_MENTIONS
-            )
+            and (form.title in GENDERED_TITLES or self._characters[character].size >= _MANY_MENTIONS)
             else 0
             for form, character in zip(self._forms, self.character, strict=True)
         ]

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from corefine.lexicon import Lexicon
 from corefine.lexicon.gender import GenderCounts
-from corefine.lexicon.titles import FEMININE_TITLES, MASCULINE_TITLES, TITLES
+from corefine.lexicon.titles import FEMININE_TITLES, GENDERED_TITLES, MASCULINE_TITLES, TITLES
 from corefine.lexicon.word_lists import word_set
 from corefine.mentions.markable import Markable
 from corefine.mentions.names import bare, is_name, name_extent, split_title
@@ -158,7 +158,7 @@ def _looks_personal(lexicon: Lexicon, name: tuple[str, ...], name_type: str) -> 
 def _name_counts(lexicon: Lexicon, markable: Markable) -> GenderCounts:
     name = markable.name
     word = markable.title or " ".join(name)
-    if word in MASCULINE_TITLES or word in FEMININE_TITLES:
+    if word in GENDERED_TITLES:
         return _CERTAIN["masculine" if word in MASCULINE_TITLES else "feminine"]
     whole = lexicon.gender_counts(" ".join(name))
     if markable.semantic_class == "person" or len(name) == 1:
@@ -247,7 +247,7 @@ def share_between_names(markables: list[Markable]) -> None:
         )
         if votes[markable.name]:
             markable.semantic_class = votes[markable.name].most_common(1)[0][0]
-        gendered_title = markable.title in MASCULINE_TITLES or markable.title in FEMININE_TITLES
+        gendered_title = markable.title in GENDERED_TITLES
         if markable.semantic_class == "person" and (len(markable.name) > 1 or gendered_title):
             fuller[markable.name[0]] = fuller[markable.name[-1]] = markable
         elif (

@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 from spacy.tokens import Doc
 
 from corefine.parse.pieces import Piece, visible_characters
+from corefine.parse.tags import INSIDE_NAME
 
-_INSIDE_NAME = 1
 _LENT: list[int | str] = ["TAG", "DEP", "HEAD", "ENT_IOB", "ENT_TYPE"]
 
 
@@ -33,7 +33,7 @@ class Lender:
         columns = self._columns[found]
         governors = found + columns[:, 2].astype(np.int64)
         heads = found.searchsorted(governors).clip(max=len(found) - 1)
-        if (found[heads] != governors).any() or columns[0, 3] == _INSIDE_NAME:
+        if (found[heads] != governors).any() or columns[0, 3] == INSIDE_NAME:
             return False
         columns[:, 2] = (heads - np.arange(len(found))).view(np.uint64)
         for label in np.unique(columns[:, [0, 1, 4]]).tolist():

@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 from corefine.lexicon.word_lists import numbering
 from corefine.numeric.columns import Flags, Ints
 from corefine.parse.parsed import ParsedText
-from corefine.parse.tags import NOMINAL_TAGS, SUBJECTS, VERB_TAGS
+from corefine.parse.tags import INSIDE_NAME, NOMINAL_TAGS, SUBJECTS, VERB_TAGS
 
 TAGS = numbering(
     "NNP NNPS NN NNS PRP PRP$ POS CD $ DT PDT JJ JJR JJS HYPH VBG VBN VB VBP VBZ VBD MD TO IN RP RB RBR RBS "
@@ -35,7 +35,6 @@ FUNCTION_WORDS = numbering(
     "may must said says say know mean think see guess thank itself himself herself themselves own "
     ", ; : - -- — – ( ) [ ] \" ' . ? !"
 )
-_INSIDE_NAME = 1
 
 
 class _Tree(NamedTuple):
@@ -111,7 +110,7 @@ class Syntax:
 
     @cached_property
     def inside_name(self) -> Flags:
-        return np.append(self.parsed.doc.to_array("ENT_IOB") == _INSIDE_NAME, False)
+        return np.append(self.parsed.doc.to_array("ENT_IOB") == INSIDE_NAME, False)
 
     @cached_property
     def _tree(self) -> _Tree:

@@ -12,3 +12,5 @@ ADJECTIVE_TAGS = word_set("JJ JJR JJS")
 ADVERB_TAGS = word_set("RB RBR RBS")
 
 SUBJECTS = word_set("nsubj nsubjpass")
+INSIDE_NAME = 1
+"""spaCy's ENT_IOB for a token that continues a name."""

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from statistics import median
 
-from corefine.read.sentence_marks import LEADING_ABBREVIATIONS
+from corefine.read.sentence_marks import CLOSERS, LEADING_ABBREVIATIONS, STOPS
 
 PARAGRAPH_MARK = "\u2029"
 
@@ -23,7 +23,7 @@ _OPENER = re.compile(
     "(?:The|An?|This|That|These|Those|There|It|He|She|They|We|You|His|Her|Its|Their|Our|My|Your|In|On|At|If"
     "|When|What|Where|Why|How|Who|Do|Did|Is|Are|Please)(?: |$)"
 )
-_STOP = r"""[.!?…]["'”’)\]]*"""
+_STOP = rf"[{STOPS}…][{CLOSERS}”’\]]*"
 _FINISHED = re.compile(_STOP + "$")
 _HAS_STOP = re.compile(_STOP + r"(?:\s|$)")
 _TIME = r"[\[(]?(?:[\d/.-]{6,10},? )?\d\d?:\d\d"

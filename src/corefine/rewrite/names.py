@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from corefine.entities.short_forms import has_article, name_tokens, spelling
-from corefine.lexicon.titles import FEMININE_TITLES, MASCULINE_TITLES, SAINTS, TITLES
+from corefine.lexicon.titles import GENDERED_TITLES, SAINTS, TITLES
 from corefine.mentions.markable import Markable
 from corefine.mentions.names import bare
 from corefine.mentions.pronouns import PRONOUNS
@@ -15,7 +15,7 @@ from corefine.rewrite.forms import AGENTS, MODIFIERS, Phrase, possessive_of
 from corefine.rewrite.verbs import agreeing_number
 from corefine.speakers.speech import read_speech
 
-_OFFICES = TITLES - MASCULINE_TITLES - FEMININE_TITLES - SAINTS
+_OFFICES = TITLES - GENDERED_TITLES - SAINTS
 _MAX_INITIALS = 3
 
 

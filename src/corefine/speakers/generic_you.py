@@ -9,9 +9,8 @@ from typing import NamedTuple
 from corefine.lexicon.word_lists import word_set
 from corefine.numeric.columns import Ints, running_total
 from corefine.parse.syntax import Syntax
-from corefine.parse.tags import SUBJECTS
+from corefine.parse.tags import FINITE_TAGS, SUBJECTS
 from corefine.speakers.scene import Scene
-from corefine.speakers.tags import FINITE_TAGS
 
 _HELPERS = word_set("aux auxpass mark advmod neg")
 _CONDITIONS = word_set("if when whenever once unless until")

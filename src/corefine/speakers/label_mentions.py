@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from corefine.lexicon.titles import FEMININE_TITLES, MASCULINE_TITLES
+from corefine.lexicon.titles import GENDERED_TITLES, MASCULINE_TITLES
 from corefine.mentions.markable import Markable
 from corefine.mentions.names import bare, split_title
 from corefine.parse.syntax import Syntax
@@ -65,7 +65,7 @@ def _label(syntax: Syntax, turn: Turn, found: Markable | None) -> Markable:
         return label
     label.kind, label.name_tokens = "name", span
     label.title, label.name = split_title(words)
-    if label.title in MASCULINE_TITLES | FEMININE_TITLES:
+    if label.title in GENDERED_TITLES:
         label.gender = "masculine" if label.title in MASCULINE_TITLES else "feminine"
     elif found and found.gender != "neuter" and not turn.is_role:
         label.gender = found.gender

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from corefine.lexicon.word_lists import word_set
 from corefine.parse.syntax import Syntax
+from corefine.parse.tags import FINITE_TAGS
 
 SPEECH_VERBS = word_set(
     "say tell ask reply answer add explain write state note cry shout whisper exclaim continue remark "
@@ -18,7 +19,6 @@ TAG_VERBS = SPEECH_VERBS | word_set(
     "pant sing chant pray swear vow testify stress emphasize emphasise assert counter reiterate recount "
     "proclaim post text speak quoth saith bark blurt grunt snarl snort wail whimper tease offer correct"
 )
-FINITE_TAGS = word_set("VBD VBZ VBP MD")
 _IN_PHRASE = word_set("DT JJ JJR JJS NN NNS NNP NNPS PRP$ POS HYPH CD")
 _SENTENCE_ENDS = word_set(". ! ?")
 _TAG_TOKENS = 25

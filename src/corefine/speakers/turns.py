@@ -9,14 +9,14 @@ from itertools import compress, groupby
 import numpy as np
 
 from corefine.lexicon import load_lexicon
-from corefine.lexicon.titles import FEMININE_TITLES, MASCULINE_TITLES, TITLES
+from corefine.lexicon.titles import GENDERED_TITLES, TITLES
 from corefine.lexicon.word_lists import word_set
 from corefine.mentions.names import bare
 from corefine.numeric.columns import running_total
 from corefine.parse.syntax import Syntax
+from corefine.parse.tags import FINITE_TAGS
 from corefine.speakers.labels import Label, find_labels, find_labels_in_lines
 from corefine.speakers.quotations import PARTICIPANT_WORDS
-from corefine.speakers.tags import FINITE_TAGS
 
 Name = tuple[str, ...]
 """The words of a label, in lower case."""
@@ -223,4 +223,4 @@ def _identities(names: list[Name]) -> dict[Name, int]:
 
 
 def _differ_in_title(one: Name, other: Name) -> bool:
-    return one[0] != other[0] and {one[0], other[0]} <= MASCULINE_TITLES | FEMININE_TITLES
+    return one[0] != other[0] and {one[0], other[0]} <= GENDERED_TITLES

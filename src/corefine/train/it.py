@@ -18,7 +18,7 @@ from corefine.index.store import Index
 from corefine.it.context import find_contexts
 from corefine.it.counts import Asker, all_queries, counts_of, evidence_table, fluency, verdicts
 from corefine.it.encoded import Ask, Consulting, read_sentences
-from corefine.it.model import LABELS, Calibration, ItModel, combine, tree_input_names
+from corefine.it.model import Calibration, ItModel, combine, tree_input_names
 from corefine.it.observation import Observations
 from corefine.it.paper.candidates import Reading, read_it
 from corefine.it.paper.rule import constants_for
@@ -27,6 +27,7 @@ from corefine.numeric.columns import Floats
 from corefine.numeric.trees import Forest
 from corefine.parse.parser import load_parser
 from corefine.parse.syntax import Syntax
+from corefine.results import IT_LABELS
 from corefine.train.boosting import Booster
 from corefine.train.it_network import choose_vocabulary, fit_network
 from corefine.train.it_rule import calibrate_rule
@@ -40,7 +41,7 @@ COPIES = 2
 """The trees see each example with this many of the indexes."""
 TREE_SETTINGS = {
     "objective": "multiclass",
-    "num_class": len(LABELS),
+    "num_class": len(IT_LABELS),
     "num_leaves": 12,
     "min_data_in_leaf": 30,
     "feature_fraction": 0.4,
@@ -87,7 +88,7 @@ class TrainingSet:
             kept,
             readings,
             Observations.of(readings),
-            np.array([[_may_be(example.label, label) for label in LABELS] for example in kept]),
+            np.array([[_may_be(example.label, label) for label in IT_LABELS] for example in kept]),
             np.array([zlib.crc32((e.document or e.text).encode(errors="replace")) for e in kept]),
         )
 
@@ -168,7 +169,7 @@ def calibrate(data: TrainingSet, answers: Sequence[Answers], rows: Rows) -> Cali
     """The rule's constants for each size of index, where a non-referential candidate of unknown
     kind counts as extraposition."""
     rows = rows[data.representative[rows]]
-    extraposed = data.allowed[rows, LABELS.index("extraposition")]
+    extraposed = data.allowed[rows, IT_LABELS.index("extraposition")]
     by_size = {each.n_tokens: each for each in answers if each.n_tokens}
     return [
         (size, calibrate_rule([by_size[size].counts[row] for row in rows], extraposed))
@@ -192,7 +193,7 @@ class FirstStage:
         """One network for each fold. Side by side they are one wider network, which gives their mean."""
         folds = assign_folds(data.groups[rows])
         vocabulary = choose_vocabulary([data.observations.traits[row] for row in rows])
-        scores = np.zeros((len(rows), len(LABELS)), dtype=np.float32)
+        scores = np.zeros((len(rows), len(IT_LABELS)), dtype=np.float32)
         networks = []
         for fold in range(FOLDS):
             inside = rows[folds != fold]
@@ -252,8 +253,8 @@ def _fit_trees(names: list[str], inputs: Floats, labels: Rows) -> str:
 
 def _fit_scaling(first: Floats, second: NDArray[np.float64], labels: Rows) -> tuple[float, ...]:
     """Choose the weights that make the probabilities of held-out examples truest."""
-    start = np.array([0.5, 0.5, *[0] * len(LABELS)])
-    truth = np.eye(len(LABELS))[labels]
+    start = np.array([0.5, 0.5, *[0] * len(IT_LABELS)])
+    truth = np.eye(len(IT_LABELS))[labels]
 
     def loss(scaling: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         scores = combine(first, second, scaling.tolist())
