@@ -11,7 +11,6 @@ from corefine.link.traits import gender_shares, mention_traits
 from corefine.link.words import Words
 from corefine.mentions.events import event_markables
 from corefine.mentions.markable import Markable
-from corefine.mentions.pronouns import FAMILIES
 from corefine.numeric.columns import Features, Ints, as_floats
 from corefine.parse.syntax import Syntax
 from corefine.parse.tok2vec import word_vectors
@@ -36,7 +35,7 @@ class Discourse:
         self.words = Words(syntax, lexicon, markables)
         self.traits = mention_traits(syntax, self.speech, markables, self.words)
         self.head, self.first, self.stop, self.family = np.array(
-            [(m.head, m.first, m.stop, FAMILIES[m.pronoun.family] if m.pronoun else 0) for m in markables]
+            [(m.head, m.first, m.stop, m.family_number) for m in markables]
         ).T
         self.traits["non_referential"] = np.array(
             [it[m.head].probability if m.head in it else 0 for m in markables], np.float32
@@ -48,7 +47,7 @@ class Discourse:
         self.is_verb = self.traits["kind"] == Kind.VERB
         self.is_participant = np.array([markable.is_participant for markable in markables])
         self.is_person = np.array([markable.semantic_class == "person" for markable in markables])
-        self.gender = np.array([{"masculine": 1, "feminine": -1}.get(m.gender, 0) for m in markables])
+        self.gender = np.array([markable.gender_sign for markable in markables])
         self.gender_shares = gender_shares(markables)
         self.depths = syntax.count_above(np.ones(syntax.size + 1, dtype=bool))
         self.sentence = syntax.sentence[self.head]

@@ -6,7 +6,7 @@ from corefine.link.cast import Cast
 from corefine.link.codes import Kind, Number
 from corefine.link.comparisons import shared_counts
 from corefine.link.discourse import Discourse
-from corefine.link.links import Link
+from corefine.link.links import Link, Linked
 from corefine.link.pairs import Pairs, Scored, same
 from corefine.mentions.pronouns import FAMILIES
 from corefine.numeric.columns import Features, Ints, best_of_groups, total_before
@@ -23,10 +23,8 @@ class Draft:
         profile = _profiles(discourse)
         self._profile_names = list(profile)
         own = np.array(list(profile.values()), dtype=np.int32).T
-        chain, parents = list(range(size)), [link.antecedent if link else -1 for link in links]
-        for number, parent in enumerate(parents):
-            if parent >= 0:
-                chain[number] = chain[parent]
+        chain = Linked(discourse.markables, links).chain_numbers()
+        parents = [link.antecedent if link else -1 for link in links]
         self.chain = np.array([*chain, -1])
         """The first mention of each mention's chain; index -1 gives -1."""
         self._order = np.argsort(chain, kind="stable")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from corefine.lexicon import NounSense
 from corefine.lexicon.gender import GenderCounts
-from corefine.mentions.pronouns import Person, Pronoun
+from corefine.mentions.pronouns import FAMILIES, Person, Pronoun
 
 
 @dataclass(slots=True)
@@ -50,3 +50,13 @@ class Markable:
     def is_participant(self) -> bool:
         """Does it stand for a speaker or a hearer?"""
         return self.pronoun is not None and self.pronoun.person != Person.THIRD
+
+    @property
+    def family_number(self) -> int:
+        """0 unless it is a pronoun."""
+        return FAMILIES[self.pronoun.family] if self.pronoun else 0
+
+    @property
+    def gender_sign(self) -> int:
+        """1 for masculine, -1 for feminine, and else 0."""
+        return (self.gender == "masculine") - (self.gender == "feminine")

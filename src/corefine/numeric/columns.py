@@ -1,6 +1,6 @@
 """Small operations on columns of numbers, for features that are computed for many rows at once."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Iterable, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,12 @@ def as_floats(features: Features) -> Features:
 def as_matrix(features: Mapping[str, NDArray], names: list[str]) -> Floats:
     """One row for each case, stored column by column, as the trees read it."""
     return np.array([features[name] for name in names], dtype=np.float32).T
+
+
+def numbered(keys: Iterable[Hashable]) -> Ints:
+    """Equal keys get one number, from 0 in the order in which they first occur."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
 
 
 def expand_ranges(starts: NDArray, stops: NDArray) -> tuple[Ints, Ints]:

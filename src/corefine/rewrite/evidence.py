@@ -3,15 +3,14 @@
 A link's own score does not: a sure link may hang on a doubtful one, and a chain may change its subject.
 """
 
-from collections.abc import Hashable, Iterable
-
 import numpy as np
 
 from corefine.lexicon.word_lists import word_set
 from corefine.link.encoded import EncodedMentions
 from corefine.link.pairs import Pairs, gather_pairs
+from corefine.link.traits import gender_shares
 from corefine.mentions.pronouns import FAMILIES
-from corefine.numeric.columns import Features, Flags, Ints, running_total
+from corefine.numeric.columns import Features, Flags, Ints, numbered, running_total
 from corefine.rewrite.chains import Chains
 
 _MAX_LINKS = 40
@@ -32,7 +31,7 @@ LOWERING = word_set("n_links tokens_after_head rivals_between rivals_near encode
 
 def source_features(chains: Chains, pairs: Pairs) -> Features:
     target, source = pairs.anaphor, pairs.antecedent
-    wording = _numbered(
+    wording = numbered(
         (entity, markable.name or chains.syntax.lemmas[markable.head])
         for entity, markable in zip(chains.entity.tolist(), chains.markables, strict=True)
     )
@@ -54,11 +53,6 @@ def source_features(chains: Chains, pairs: Pairs) -> Features:
     if chains.encoded:
         features |= _encoder_features(chains, chains.encoded, pairs, anchor, wording)
     return features
-
-
-def _numbered(keys: Iterable[Hashable]) -> Ints:
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
 
 
 def _anchors(chains: Chains, parent: Ints) -> Ints:
@@ -114,9 +108,8 @@ def _placing(chains: Chains, target: Ints, source: Ints) -> Features:
 def _agreement(chains: Chains, target: Ints, source: Ints) -> Features:
     """How well the source suits the pronoun, and how many mentions of other entities would too."""
     markables = chains.markables
-    counts = np.array([m.gender_counts for m in markables]) + 0.5
-    shares = counts / counts.sum(axis=1, keepdims=True)
-    family = np.array([FAMILIES[m.pronoun.family] if m.pronoun else 0 for m in markables])[target]
+    shares = gender_shares(markables)
+    family = np.array([m.family_number for m in markables])[target]
     low, high = np.sort([target, source], axis=0)
     agreement, between, near = np.full((3, len(target)), np.nan)
     for column, name in enumerate(("he", "she", "it", "they")):

@@ -31,9 +31,6 @@ _FORM_OF_FAMILY = {
 }  # fmt: skip
 
 
-_GENDERS = {"masculine": 1, "feminine": -1}
-
-
 def _form(markable: Markable) -> Form:
     if markable.pronoun:
         return _FORM_OF_FAMILY.get(markable.pronoun.family, Form.OTHER)
@@ -87,7 +84,7 @@ class Scene:
 
     @cached_property
     def gender(self) -> Ints:
-        return np.array([_GENDERS.get(markable.gender, 0) for markable in self.markables])
+        return np.array([markable.gender_sign for markable in self.markables])
 
     @cached_property
     def chain_gender(self) -> Ints:

@@ -12,7 +12,7 @@ from corefine.link.words import Words
 from corefine.mentions.finder import stands_alone
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import DEMONSTRATIVES
-from corefine.numeric.columns import Features, Flags, Ints
+from corefine.numeric.columns import Features, Flags, Ints, numbered
 from corefine.parse.syntax import Syntax
 from corefine.parse.tags import NOUN_TAGS
 
@@ -140,5 +140,5 @@ def _plain_string(syntax: Syntax, markable: Markable) -> str:
 
 
 def _numbered(values: Iterable[str]) -> Ints:
-    numbers = {UNKNOWN: 0}
-    return np.array([numbers.setdefault(value, len(numbers)) for value in values])
+    """0 stands for UNKNOWN."""
+    return numbered([UNKNOWN, *values])[1:]

@@ -13,7 +13,6 @@ from corefine.link.paper.attributes import NounPhrases
 from corefine.link.paper.pronouns import SalienceResolver
 from corefine.mentions.finder import stands_alone
 from corefine.mentions.markable import Markable
-from corefine.mentions.pronouns import FAMILIES
 from corefine.numeric.columns import Features, best_of_groups, logistic
 from corefine.numeric.trees import Forest
 from corefine.parse.syntax import Syntax
@@ -67,7 +66,7 @@ def link_pronouns(syntax: Syntax, markables: list[Markable]) -> Decisions:
     choices = SalienceResolver(syntax, markables).resolve()
     rows = [(choice.pronoun, choice.antecedent, choice.weight, choice.runner_up) for choice in choices]
     pronoun, antecedent, weight, runner_up = np.array(rows, dtype=np.int64).reshape(-1, 4).T
-    family = np.array([FAMILIES[m.pronoun.family] if m.pronoun else 0 for m in markables])
+    family = np.array([m.family_number for m in markables])
     head = np.array([markable.head for markable in markables])
     evidence = {
         "weight": weight,
