@@ -100,9 +100,9 @@ def test_the_papers_constants_change_only_the_verdict(decide, starter):
 def sentences_read(monkeypatch):
     read, read_it = [], Encoder.read_it
 
-    def note(encoder, syntax, tokens, breaks):
-        read.append(" ".join(syntax.words[token] for token in tokens))
-        return read_it(encoder, syntax, tokens, breaks)
+    def note(encoder, syntax, first, stop):
+        read.append(" ".join(syntax.words[first:stop]))
+        return read_it(encoder, syntax, first, stop)
 
     monkeypatch.setattr(Encoder, "read_it", note)
     return read

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from corefine.crawl.transfer import NotFoundError, Server, TransferError, is_sound
 from corefine.errors import CorefineError
-from corefine.storage.guards import locked
+from corefine.storage.locks import locked
 from corefine.storage.manifest import sha256_of
 from corefine.workers.progress import SILENT, Progress
 

@@ -90,10 +90,9 @@ class Encoder:
             (passage.words.keys, first, width, attention, np.cumsum(width) - width),
         )
 
-    def read_it(self, syntax: Syntax, tokens: Ints, breaks: Ints) -> Floats:
-        """`Reading.it` for each of `tokens`, which are read as one text with a paragraph break before each
-        of the places `breaks`. Quick where they are only the sentences that hold an *it*."""
-        passage = Passage.of(syntax, tokens, breaks)
+    def read_it(self, syntax: Syntax, first: int, stop: int) -> Floats:
+        """`Reading.it` for the tokens from `first` up to `stop`, which are read alone, as one paragraph."""
+        passage = Passage.of(syntax, np.arange(first, stop), np.zeros(0, dtype=np.int64))
         return np.concatenate([it for _, it in self._windows(passage.words)])[passage.word_of_token]
 
     def compare(self, reading: Reading, later: Ints, earlier: Ints) -> tuple[Floats, Floats]:

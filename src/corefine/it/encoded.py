@@ -10,15 +10,12 @@ from corefine.encode.encoder import Encoder
 from corefine.it.context import Context
 from corefine.it.trait_network import log_softmax
 from corefine.numeric.columns import Floats, Ints
-from corefine.parse.syntax import Syntax
 from corefine.results import IT_LABELS
 
 ENCODER_FEATURES = tuple(f"encoder_{label}" for label in IT_LABELS)
 
 Ask = Callable[[Ints], Floats]
 """The encoder's logits for these rows of a batch."""
-
-_NO_BREAKS = np.zeros(0, dtype=np.int64)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,11 +37,7 @@ class Consulting:
 
 def read_sentences(encoder: Encoder, contexts: Sequence[Context]) -> Floats:
     """The logits of each *it*. A sentence is read alone, so no other text can change them."""
-
-    @lru_cache(maxsize=1)
-    def read(syntax: Syntax, first: int, stop: int) -> Floats:
-        return encoder.read_it(syntax, np.arange(first, stop), _NO_BREAKS)
-
+    read = lru_cache(maxsize=1)(encoder.read_it)
     logits = []
     for context in contexts:
         syntax, token = context.syntax, context.token

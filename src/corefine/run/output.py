@@ -14,7 +14,7 @@ from corefine.run.checkpoints import PARTED, Checkpoint, find_checkpoint, remove
 from corefine.run.exports import EXPORTS
 from corefine.run.plan import Plan, first_difference
 from corefine.storage.files import partial_path
-from corefine.storage.guards import locked
+from corefine.storage.locks import locked
 from corefine.storage.own_files import UNFINISHED, write_claim
 from corefine.tables.replacement import CATALOGUE, FINISHED
 

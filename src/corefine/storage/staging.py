@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from corefine.storage.files import remove
-from corefine.storage.guards import locked
+from corefine.storage.locks import locked
 
 SEALED_FOLDER = "sealed"
 """Inside the work folder, while whole content is being moved into place."""

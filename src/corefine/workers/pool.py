@@ -49,6 +49,9 @@ class Pool:
                 due += 1
 
 
+IN_THIS_THREAD = Pool(1)
+
+
 def _call_numbered(function: Callable[[Task], Result], numbered: tuple[int, Task]) -> tuple[int, Result]:
     return numbered[0], function(numbered[1])
 
@@ -66,7 +69,7 @@ def open_pool(workers: int | None = None, scheduler: str | None = None) -> Itera
         with _dask_pool(scheduler) as pool:
             yield pool
     elif size == 1:
-        yield Pool(1)
+        yield IN_THIS_THREAD
     else:
         with ProcessExecutor(size) as executor:
             yield Pool(size, executor)

@@ -10,6 +10,7 @@ from corefine.errors import CorefineError
 from corefine.index.building.resources import release_freed_memory
 from corefine.index.store import Index
 from corefine.index.table.layout import FULL_TEXT_FILE, LM_FOLDER, LUCENE_FOLDER, SENTENCES
+from corefine.install.kenlm_tools import check_kenlm
 from corefine.workers.progress import Progress
 
 Batch = TypeVar("Batch", bound=Sized)
@@ -43,9 +44,7 @@ class Extras:
 
             require_lucene()
         if self.lm or self.lm_file:
-            from corefine.index.engines.lm import require_lm
-
-            require_lm()
+            check_kenlm()
 
     def adopt_model(self, folder: Path, memory: int) -> dict[str, Any]:
         """Returns what the manifest says of the user's model, if there is one."""

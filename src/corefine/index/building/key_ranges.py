@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from corefine.index.building.sorting import renumber, sort_order, sorted_set
 from corefine.index.table.layout import Table
 from corefine.workers.batches import batched_by_size
-from corefine.workers.pool import Pool
+from corefine.workers.pool import IN_THIS_THREAD, Pool
 
 PART_BYTES = 8 << 20
 """What is sorted at once."""
@@ -22,7 +22,6 @@ MAX_PARTS = 256
 """A larger range is split in steps, so that its sample stays small."""
 _SAMPLES_PER_PART = 4
 """From each run. A part then exceeds its planned size by at most a quarter."""
-_HERE = Pool(1)
 Result = TypeVar("Result")
 
 
@@ -83,7 +82,7 @@ class KeyRange:
     def n_bytes(self) -> int:
         return self.n_rows * self.table.row_bytes
 
-    def split(self, n_bytes: int, pool: Pool = _HERE) -> list["KeyRange"]:
+    def split(self, n_bytes: int, pool: Pool = IN_THIS_THREAD) -> list["KeyRange"]:
         """Ranges of about this size, in order, found by sampling. Equal rows stay together."""
         if self.n_bytes <= n_bytes:
             return [self]

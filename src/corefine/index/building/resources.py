@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from corefine.errors import CorefineError
-from corefine.workers.pool import Pool, open_pool, usable_cores
+from corefine.workers.pool import IN_THIS_THREAD, Pool, open_pool, usable_cores
 
 # Peaks, as tools/bench/bench_index.py measures them, with room to spare.
 _MAIN_BYTES = 350_000_000
@@ -51,7 +51,7 @@ class Resources:
         """For compiled work, which runs without the interpreter's lock: nothing is copied or started."""
         size = min(self.wanted, (self.memory - _MAIN_BYTES) // _THREAD_BYTES)
         if size == 1:
-            yield Pool(1)
+            yield IN_THIS_THREAD
             return
         executor = ThreadPoolExecutor(size)
         try:

@@ -12,7 +12,7 @@ from corefine.index.building.union import unite
 from corefine.index.table.layout import AFTER, BEFORE, SENTENCE_EDGE, SENTENCES, VOCABULARY, WINDOW_TABLES
 from corefine.numeric.compiled import compiled
 from corefine.storage.files import remove
-from corefine.workers.pool import Pool
+from corefine.workers.pool import IN_THIS_THREAD
 from corefine.workers.progress import SILENT
 
 MAX_HELD_WINDOWS = 150_000
@@ -43,7 +43,7 @@ class RunWriter:
             self._write(self._folder)
             return
         self._spill()
-        unite(self._spills, self._folder, Pool(1), SILENT)
+        unite(self._spills, self._folder, IN_THIS_THREAD, SILENT)
         for spill in self._spills:
             remove(spill)
 

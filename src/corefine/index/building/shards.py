@@ -16,7 +16,7 @@ from corefine.read.items import Document, ReadOptions
 from corefine.read.reader import read_documents
 from corefine.storage.files import published
 from corefine.workers.batches import batched_by_size
-from corefine.workers.pool import Pool, open_pool
+from corefine.workers.pool import IN_THIS_THREAD, Pool, open_pool
 from corefine.workers.progress import SILENT, Progress
 
 CHUNK_CHARS = 12_000_000
@@ -25,7 +25,6 @@ _DOCUMENT_CHARS = 200
 _SHARD_BYTES = 8 << 20
 _MAX_SHARED_SPEEDUP = 3
 """Reading is a third of the work on a shard, and is not shared."""
-_IN_THIS_THREAD = Pool(1)
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,7 @@ def plan_shards(
     ]
 
 
-def index_shard(shard: Shard, pool: Pool = _IN_THIS_THREAD, progress: Progress = SILENT) -> Shard:
+def index_shard(shard: Shard, pool: Pool = IN_THIS_THREAD, progress: Progress = SILENT) -> Shard:
     """Read the shard here, and index its chunks on `pool`."""
     keep_freed_memory()
     report: dict[str, Any] = {"runs": [], "sources": [], "skipped": []}

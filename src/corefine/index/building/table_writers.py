@@ -13,7 +13,7 @@ from corefine.index.building import key_ranges
 from corefine.index.building.key_ranges import KeyRange
 from corefine.index.table import checksums
 from corefine.storage.files import flush_to_disk, published
-from corefine.workers.pool import Pool
+from corefine.workers.pool import IN_THIS_THREAD, Pool
 from corefine.workers.progress import SILENT, Progress
 
 _RANGES_PER_WORKER = 4
@@ -81,7 +81,7 @@ def write_on_workers(keys: KeyRange, path: Path, scratch: Path, pool: Pool, prog
 def _write_piece(task: tuple[KeyRange, Path]) -> int:
     keys, piece = task
     with published(piece, racing=True) as path:
-        write_here({path: keys}, Pool(1), SILENT)
+        write_here({path: keys}, IN_THIS_THREAD, SILENT)
     return piece.stat().st_size
 
 

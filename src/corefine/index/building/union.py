@@ -12,7 +12,7 @@ from corefine.index.building.table_writers import write_here, write_on_workers
 from corefine.index.building.workspace import Workspace
 from corefine.index.table.layout import FIRST_TOKEN_ID, SENTENCES, VOCABULARY, WINDOW_TABLES
 from corefine.storage.files import published, remove
-from corefine.workers.pool import Pool
+from corefine.workers.pool import IN_THIS_THREAD, Pool
 from corefine.workers.progress import SILENT, Progress
 
 FAN_IN = 128
@@ -42,7 +42,7 @@ def _unite_group(task: tuple[Path, list[Path]]) -> Path:
     if not run.exists():
         with published(run, racing=True) as folder:
             folder.mkdir()
-            unite(group, folder, Pool(1), SILENT)
+            unite(group, folder, IN_THIS_THREAD, SILENT)
     return run
 
 

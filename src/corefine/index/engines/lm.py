@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from corefine.errors import CorefineError
 from corefine.index.engines.sentence_rows import column_slices
 from corefine.index.tokens import tokenize
-from corefine.install.kenlm_tools import check_kenlm, find_module, find_program
+from corefine.install.kenlm_tools import find_module, find_program
 
 if TYPE_CHECKING:
     import pyarrow
@@ -38,10 +38,6 @@ class LanguageModel:
         """The log10 probability of the phrase, anywhere in a sentence."""
         tokens = " ".join(tokenize(phrase))
         return self._model.score(tokens.upper() if self._capitals else tokens, bos=False, eos=False)
-
-
-def require_lm() -> None:
-    check_kenlm()
 
 
 def build_lm(batches: Iterable["pyarrow.RecordBatch"], folder: Path, *, memory: int) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""What stops a command from writing: another writer."""
+"""Keep two commands from writing to one folder."""
 
 from contextlib import AbstractContextManager
 from pathlib import Path
