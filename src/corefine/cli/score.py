@@ -12,7 +12,7 @@ from corefine.cli import score_it
 from corefine.cli.console import printable, progress_bars
 from corefine.cli.options import CorefMethod, Fast, Force, GenderTable, IndexFolder, ModelFolder, Names
 from corefine.cli.resolve import MinConfidence
-from corefine.evaluate.markdown import markdown_table
+from corefine.evaluate.markdown import figure_cell, markdown_table
 from corefine.rewrite.policy import MIN_CONFIDENCE
 
 if TYPE_CHECKING:
@@ -98,11 +98,7 @@ def _as_markdown(card: "Scorecard") -> str:
     columns = list(card.figures.values())
     # Another system's file has chains, but no resolved text.
     rows = (
-        [name, *(_number(name, column[name]) if name in column else "" for column in columns)]
+        [name, *(figure_cell(name, column[name]) if name in column else "" for column in columns)]
         for name in columns[-1]
     )
     return "\n".join([card.title, "", markdown_table(["", *card.figures], rows), "", *card.notes])
-
-
-def _number(name: str, value: float) -> str:
-    return str(value) if isinstance(value, int) else f"{value:.{2 if name.endswith('ratio') else 1}f}"

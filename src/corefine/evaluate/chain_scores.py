@@ -25,6 +25,12 @@ def clusters_of(resolution: Resolution) -> Clusters:
     return clusters
 
 
+def gold_chains(document: GoldDocument, resolution: Resolution) -> list[int | None]:
+    """For each mention, the annotated cluster that has its very span."""
+    chain_of = {span: number for number, cluster in enumerate(document.clusters) for span in cluster}
+    return [chain_of.get((mention.start, mention.end)) for mention in resolution.mentions]
+
+
 def without_pronouns(text: str, clusters: Clusters) -> Clusters:
     """By the words alone, so that both sides are treated alike. US and IT are names."""
 
@@ -69,8 +75,7 @@ def calibration_of_scores(
     """How far `score` lies from the share of links whose two mentions are in one gold chain, in points."""
     scores, right = [], []
     for document, resolution in zip(documents, resolutions, strict=True):
-        chain_of = {span: number for number, cluster in enumerate(document.clusters) for span in cluster}
-        chains = [chain_of.get((mention.start, mention.end)) for mention in resolution.mentions]
+        chains = gold_chains(document, resolution)
         for mention, chain in zip(resolution.mentions, chains, strict=True):
             if mention.antecedent_id is not None and mention.score is not None:
                 scores.append(mention.score)

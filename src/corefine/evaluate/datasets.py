@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from corefine.errors import CorefineError
-from corefine.evaluate.gold import GoldDocument, numbered_lines
+from corefine.evaluate.gold import GoldDocument, filled_lines, numbered_lines
 from corefine.evaluate.gold_conll import parse_conll, read_conll
 from corefine.evaluate.gold_conllu import read_corefud
 from corefine.evaluate.gold_gap import PronounCase, read_gap
@@ -20,7 +20,7 @@ _GIVE = "Give CoNLL-2012, CorefUD, or jsonlines with `sentences` and `clusters`.
 
 
 def first_line(path: Path) -> str:
-    return next((line for _, line in numbered_lines(path) if line.strip()), "")
+    return next((line for _, line in filled_lines(path)), "")
 
 
 def read_gold(paths: Sequence[Path], *, response: bool = False) -> list[GoldDocument]:

@@ -51,3 +51,8 @@ def malformed(path: Path, line_number: int, cause: str) -> CorefineError:
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     """The lines of a file, which may be compressed, without their line ends."""
     return enumerate(read_user_lines(path, "annotated file"), 1)
+
+
+def filled_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """`numbered_lines` without the blank ones."""
+    return ((number, line) for number, line in numbered_lines(path) if line.strip())

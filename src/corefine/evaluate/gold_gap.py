@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from corefine.evaluate.gold import Span, malformed, numbered_lines
+from corefine.evaluate.gold import Span, filled_lines, malformed
 
 GAP_COLUMNS = (
     "ID",
@@ -92,9 +92,7 @@ def read_winogender(path: Path) -> Iterator[PronounCase]:
 
 def _rows(path: Path, required: tuple[str, ...]) -> Iterator[tuple[int, dict[str, str]]]:
     header: list[str] = []
-    for number, line in numbered_lines(path):
-        if not line.strip():
-            continue
+    for number, line in filled_lines(path):
         values = line.split("\t")
         if not header:
             header = values

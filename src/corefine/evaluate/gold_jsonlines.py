@@ -5,7 +5,7 @@ from itertools import chain
 from pathlib import Path
 
 from corefine.errors import CorefineError
-from corefine.evaluate.gold import GoldDocument, gold_document, malformed, numbered_lines
+from corefine.evaluate.gold import GoldDocument, filled_lines, gold_document, malformed
 from corefine.read.items import ReadError
 from corefine.read.jsonl import parse_json
 from corefine.source import Source, Span
@@ -17,9 +17,7 @@ def is_jsonlines(first_line: str) -> bool:
 
 def read_jsonlines(path: Path, response: bool) -> Iterator[GoldDocument]:
     """Many systems write `predicted_clusters` beside the gold ones, so a response's come first."""
-    for number, line in numbered_lines(path):
-        if not line.strip():
-            continue
+    for number, line in filled_lines(path):
         try:
             row = parse_json(line.encode())
             if not isinstance(row, dict):

@@ -8,7 +8,7 @@ from typing import Any
 
 from corefine.errors import CorefineError
 from corefine.evaluate.datasets import read_archive, read_litbank
-from corefine.evaluate.gold import GoldDocument, malformed, numbered_lines
+from corefine.evaluate.gold import GoldDocument, filled_lines, malformed
 from corefine.read.streams import decode
 from corefine.source import Span
 
@@ -39,9 +39,7 @@ class Novel:
 
 def read_novels(path: Path) -> Iterator[Novel]:
     """PDNC, with one novel on each line."""
-    for number, line in numbered_lines(path):
-        if not line.strip():
-            continue
+    for number, line in filled_lines(path):
         try:
             yield _novel(json.loads(line))
         except KeyError as error:

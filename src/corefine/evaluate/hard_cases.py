@@ -11,7 +11,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from corefine.evaluate.gold import Span, malformed, numbered_lines
+from corefine.evaluate.gold import Span, filled_lines, malformed
 from corefine.results import Resolution
 
 EVERY_PRONOUN: dict[str, Any] = {"min_confidence": 0.0, "replace": ("quotations", "participants")}
@@ -66,9 +66,7 @@ class HardCase:
 
 
 def read_hard_cases(path: Path) -> Iterator[HardCase]:
-    for number, line in numbered_lines(path):
-        if not line.strip():
-            continue
+    for number, line in filled_lines(path):
         try:
             row = json.loads(line)
             if not isinstance(row, dict) or not isinstance(row.get("marked"), str):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from corefine.errors import CorefineError
-from corefine.evaluate.gold import malformed, numbered_lines
+from corefine.evaluate.gold import filled_lines, malformed
 from corefine.evaluate.gold_conllu import NON_COMMERCIAL_GUM_GENRES, gum_genre, read_sentences
 from corefine.evaluate.it_penn import read_penn_its
 from corefine.read.conllu import Sentence, Word
@@ -65,7 +65,7 @@ def _suffix(path: Path) -> str:
 def _read_file(path: Path) -> Iterator[GoldIt]:
     suffix = _suffix(path)
     if suffix in _JSONL:
-        return (_from_json(path, number, line) for number, line in numbered_lines(path) if line.strip())
+        return (_from_json(path, number, line) for number, line in filled_lines(path))
     if suffix == ".conllu":
         return read_ud_its(path)
     if suffix in _PENN:

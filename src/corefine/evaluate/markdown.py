@@ -12,3 +12,8 @@ def markdown_table(header: Iterable[str], rows: Iterable[Iterable[object]], text
         pad, end = (str.ljust, "-") if number < text_columns else (str.rjust, ":")
         columns.append([pad(cell, width) for cell in (title, "-" * (width - 1) + end, *cells)])
     return "\n".join(f"| {' | '.join(line)} |" for line in zip(*columns, strict=True))
+
+
+def figure_cell(name: str, value: float) -> str:
+    """A count is whole, a ratio has two decimals and a percentage one."""
+    return str(value) if isinstance(value, int) else f"{value:.{2 if name.endswith('ratio') else 1}f}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from corefine.evaluate.chain_scores import without_pronouns
+from corefine.evaluate.chain_scores import gold_chains, without_pronouns
 from corefine.evaluate.gold import GoldDocument, Span
 from corefine.mentions.pronouns import DEMONSTRATIVES, PRONOUNS, Person
 from corefine.results import Resolution, Substitution
@@ -15,8 +15,7 @@ _THIRD_PERSON = {
 def judged(document: GoldDocument, resolution: Resolution) -> Iterator[tuple[Substitution, bool]]:
     """Each replacement, and whether its source lies in the annotated chain of what it replaces. Both must
     have the annotated edges."""
-    chain_of = {span: number for number, cluster in enumerate(document.clusters) for span in cluster}
-    chains = [chain_of.get((mention.start, mention.end)) for mention in resolution.mentions]
+    chains = gold_chains(document, resolution)
     for row in resolution.substitutions:
         if row.source_id is not None:
             yield row, chains[row.mention_id] is not None and chains[row.mention_id] == chains[row.source_id]
