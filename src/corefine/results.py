@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import Literal, get_args
 
 from corefine.source import Span, TokenRange, token_ranges
+from corefine.source.tokens import first_owners
 
 METHODS = ("model", "paper", "tree")
 """The ways to link mentions."""
@@ -161,11 +162,7 @@ class Resolution:
         """The chains as inclusive offsets among all tokens of `sentences`, without singletons."""
         mentions = [mention for chain in self.chains for mention in chain]
         ranges = token_ranges(self.sentences, ((mention.start, mention.end) for mention in mentions))
-        # Two mentions may lie in one of the user's tokens, and scorers refuse a span that stands twice.
-        entity_of: dict[TokenRange, int] = {}
-        for mention, tokens in zip(mentions, ranges, strict=True):
-            if tokens is not None:
-                entity_of.setdefault(tokens, mention.entity_id)
+        entity_of = first_owners(ranges, (mention.entity_id for mention in mentions))
         clusters: dict[int, list[TokenRange]] = {}
         for tokens in sorted(entity_of):
             clusters.setdefault(entity_of[tokens], []).append(tokens)

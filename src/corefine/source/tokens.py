@@ -28,6 +28,15 @@ def token_ranges(sentences: Iterable[Iterable[Span]], spans: Iterable[Span]) -> 
     return [(first, last) if first <= last else None for first, last in ranges]
 
 
+def first_owners(ranges: Iterable[TokenRange | None], owners: Iterable[int]) -> dict[TokenRange, int]:
+    """Two mentions may lie in one of the user's tokens, and the field's formats allow a span only once."""
+    owner_of: dict[TokenRange, int] = {}
+    for tokens, owner in zip(ranges, owners, strict=True):
+        if tokens is not None:
+            owner_of.setdefault(tokens, owner)
+    return owner_of
+
+
 def detokenize(sentences: Sequence[Sequence[str]]) -> tuple[str, list[Span]]:
     """The text, and each token's place in it."""
     pieces: list[str] = []

@@ -5,6 +5,7 @@ from itertools import accumulate
 from corefine.parse.parsed import ParsedText
 from corefine.results import Resolution
 from corefine.source import Span, token_ranges
+from corefine.source.tokens import first_owners
 from corefine.tables.corefud import TokenizedText, WordSyntax, corefud_lines
 
 
@@ -13,12 +14,8 @@ def corefud_of(doc_id: str, number: int, resolution: Resolution, parsed: ParsedT
     tokens = [token for sentence in sentences for token in sentence]
     starts = list(accumulate(map(len, sentences), initial=0))
     document = TokenizedText(resolution.text, tokens, starts, _syntax(tokens, parsed))
-    # Two mentions may lie in one of the user's tokens, and the format allows a span only once.
-    entity_of: dict[tuple[int, int], int] = {}
     ranges = token_ranges(sentences, ((mention.start, mention.end) for mention in resolution.mentions))
-    for mention, found in zip(resolution.mentions, ranges, strict=True):
-        if found:
-            entity_of.setdefault(found, mention.entity_id)
+    entity_of = first_owners(ranges, (mention.entity_id for mention in resolution.mentions))
     mentions = [(first, last + 1, entity) for (first, last), entity in entity_of.items()]
     classes = [entity.semantic_class for entity in resolution.entities]
     return "".join(corefud_lines(doc_id, number, document, document.sentences(mentions), mentions, classes))
