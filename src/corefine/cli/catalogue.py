@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from corefine.cli.console import counted, one_line, printable, progress_bars, say
-from corefine.cli.options import Force
+from corefine.cli.options import Force, ResultsFolder
 
 if TYPE_CHECKING:
     from corefine.catalogue.cast import Cast
@@ -21,8 +21,6 @@ app = typer.Typer()
 
 _SHOWN_FIELDS = 6
 _FIELD_CHARS = 100
-
-ResultsFolder = Annotated[Path, typer.Argument(metavar="OUT", help="A folder that `corefine resolve` wrote.")]
 
 
 @app.command(epilog='Example: corefine find out "Marie Curie"')

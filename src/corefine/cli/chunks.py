@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from corefine.cli.catalogue import ResultsFolder
 from corefine.cli.console import counted, progress_bars, say
+from corefine.cli.options import ResultsFolder
 from corefine.errors import CorefineError
 from corefine.rewrite.policy import CHUNK_CHARS, MIN_CONFIDENCE
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from corefine.cli.console import one_line, progress_bars, say
-from corefine.cli.options import Force, IndexFolder, Scheduler, Workers
+from corefine.cli.options import Force, IndexFolder, Scheduler, TextColumn, Workers
 from corefine.errors import CorefineError
 from corefine.workers.garbage import collector_paused
 
@@ -36,7 +36,6 @@ Exclude = Annotated[
     ),
 ]
 LmFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Use your own ARPA or KenLM binary model.")]
-TextColumn = Annotated[str, typer.Option(metavar="NAME", help="Where JSONL, CSV and Parquet keep the text.")]
 Folder = Annotated[
     Path | None, typer.Argument(metavar="[DIR]", help="Index.", show_default="the starter index")
 ]

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -22,6 +22,15 @@ GenderTable = Annotated[
 Names = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Your own names: CSV with name, aliases, class, gender.")
 ]
+TextColumn = Annotated[
+    str, typer.Option(metavar="NAME", help="Where JSONL, CSV and Parquet rows have their text.")
+]
+MinConfidence = Annotated[
+    float,
+    typer.Option(metavar="P", min=0, max=1, help="The least confidence at which a pronoun is replaced."),
+]
+ResultsFolder = Annotated[Path, typer.Argument(metavar="OUT", help="A folder that `corefine resolve` wrote.")]
+Backend = Annotated[Literal["ngram", "lucene"], typer.Option(help="What counts the queries.")]
 
 
 class CorefMethod(StrEnum):

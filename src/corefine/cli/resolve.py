@@ -9,14 +9,17 @@ import typer
 
 from corefine.cli.console import counted, progress_bars, say
 from corefine.cli.options import (
+    Backend,
     CorefMethod,
     Fast,
     Force,
     GenderTable,
     IndexFolder,
+    MinConfidence,
     ModelFolder,
     Names,
     Scheduler,
+    TextColumn,
     Workers,
 )
 from corefine.rewrite.policy import MIN_CONFIDENCE, REPLACEABLE
@@ -31,16 +34,9 @@ Inputs = Annotated[
     list[Path], typer.Argument(metavar="INPUT", help="Files, folders, or - for standard input.")
 ]
 OutputFolder = Annotated[Path, typer.Option("--output", "-o", metavar="OUT", help="Folder for the tables.")]
-TextColumn = Annotated[
-    str, typer.Option(metavar="NAME", help="Where JSONL, CSV and Parquet rows have their text.")
-]
 IdColumn = Annotated[str, typer.Option(metavar="NAME", help="Where they have their id.")]
 Jsonl = Annotated[bool, typer.Option("--jsonl", help="Also write OUT/results.jsonl.")]
 AnyLanguage = Annotated[bool, typer.Option("--any-language", help="Do not check that texts are English.")]
-MinConfidence = Annotated[
-    float,
-    typer.Option(metavar="P", min=0, max=1, help="The least confidence at which a pronoun is replaced."),
-]
 Replace = Annotated[
     list[str] | None,
     typer.Option(metavar="WHAT", help=f"Also replace these: {', '.join(REPLACEABLE)}. May be repeated."),
@@ -111,7 +107,7 @@ def it(
         typer.Option(help="The trained model, the paper's rule or its baseline."),
     ] = "model",
     fast: Fast = False,
-    backend: Annotated[Literal["ngram", "lucene"], typer.Option(help="What counts the queries.")] = "ngram",
+    backend: Backend = "ngram",
     paper_constants: Annotated[
         bool, typer.Option("--paper-constants", help="Do not scale the rule's constants to the index.")
     ] = False,

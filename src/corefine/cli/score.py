@@ -10,8 +10,16 @@ from typer.core import TyperGroup
 
 from corefine.cli import score_it
 from corefine.cli.console import printable, progress_bars
-from corefine.cli.options import CorefMethod, Fast, Force, GenderTable, IndexFolder, ModelFolder, Names
-from corefine.cli.resolve import MinConfidence
+from corefine.cli.options import (
+    CorefMethod,
+    Fast,
+    Force,
+    GenderTable,
+    IndexFolder,
+    MinConfidence,
+    ModelFolder,
+    Names,
+)
 from corefine.evaluate.markdown import figure_cell, markdown_table
 from corefine.rewrite.policy import MIN_CONFIDENCE
 

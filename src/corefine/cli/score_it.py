@@ -4,12 +4,12 @@ import json
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from corefine.cli.console import counted, progress_bars
-from corefine.cli.options import Fast, IndexFolder, ModelFolder
+from corefine.cli.options import Backend, Fast, IndexFolder, ModelFolder
 
 EXAMPLE = "Example: corefine score it en_ewt-ud-dev.conllu --method model --method rule"
 
@@ -37,7 +37,7 @@ def score_it(
     index: IndexFolder = None,
     model: ModelFolder = None,
     fast: Fast = False,
-    backend: Annotated[Literal["ngram", "lucene"], typer.Option(help="What counts the queries.")] = "ngram",
+    backend: Backend = "ngram",
     paper_constants: Annotated[
         bool, typer.Option("--paper-constants", help="Give the rule the constants of the paper.")
     ] = False,
