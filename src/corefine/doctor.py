@@ -9,9 +9,12 @@ from functools import partial
 from importlib import metadata
 from pathlib import Path
 
+from corefine.encode.folder import ENCODER_FORMAT
 from corefine.errors import CorefineError
 from corefine.install.kenlm_tools import check_kenlm
 from corefine.install.spacy_model import find_model
+from corefine.storage.manifest import StoredFormat
+from corefine.storage.shipped import model_part
 
 _LIBRARIES = ("spacy", "lightgbm", "numba", "onnxruntime", "tokenizers", "pyarrow", "resiliparse")
 
@@ -85,26 +88,26 @@ def _describe_lexicon() -> Path:
 
 def _describe_it_model(folder: Path | None) -> str:
     from corefine.it.model import IT_MODEL_FORMAT
-    from corefine.storage.shipped import model_part
 
-    half = model_part(folder, "it")
-    IT_MODEL_FORMAT.open(half, checksums=True)
-    return f"checksum {IT_MODEL_FORMAT.checksum(half)[:12]}"
+    return _verified(IT_MODEL_FORMAT, model_part(folder, "it"))
 
 
 def _describe_coref_model(folder: Path | None) -> str:
+    """The shipped model of speakers serves every coreference model."""
     from corefine.link.model import load_coref_model
+    from corefine.speakers.model import SPEAKER_MODEL_FOLDER, SPEAKER_MODEL_FORMAT
 
+    SPEAKER_MODEL_FORMAT.open(SPEAKER_MODEL_FOLDER, checksums=True)
     return f"checksum {load_coref_model(folder).checksum[:12]}"
 
 
 def _describe_encoder(folder: Path | None) -> str:
-    from corefine.encode.folder import ENCODER_FORMAT
-    from corefine.storage.shipped import model_part
+    return _verified(ENCODER_FORMAT, model_part(folder, "encoder"))
 
-    part = model_part(folder, "encoder")
-    ENCODER_FORMAT.open(part, checksums=True)
-    return f"checksum {ENCODER_FORMAT.checksum(part)[:12]}"
+
+def _verified(stored: StoredFormat, folder: Path) -> str:
+    stored.open(folder, checksums=True)
+    return f"checksum {stored.checksum(folder)[:12]}"
 
 
 def _describe_code_cache() -> Path:

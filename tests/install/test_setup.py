@@ -1,4 +1,5 @@
 import re
+import shutil
 import subprocess
 import sys
 from importlib.machinery import ModuleSpec
@@ -11,6 +12,7 @@ from corefine.cli.main import app
 from corefine.doctor import examine
 from corefine.errors import CorefineError
 from corefine.install import fetch, java, kenlm_tools, spacy_model
+from corefine.speakers import model as speakers
 
 
 def test_the_model_is_found_without_importing_spacy():
@@ -73,6 +75,14 @@ def test_doctor_gives_the_fix_for_each_missing_part(tmp_path, monkeypatch):
     for name, (required, fix) in expected.items():
         assert missing[name].required == required
         assert fix in missing[name].detail
+
+
+def test_doctor_finds_a_damaged_model_of_speakers(tmp_path, monkeypatch):
+    folder = shutil.copytree(speakers.SPEAKER_MODEL_FOLDER, tmp_path / "speakers")
+    (folder / "speaker.txt").write_text("")
+    monkeypatch.setattr(speakers, "SPEAKER_MODEL_FOLDER", folder)
+    [missing] = [finding for finding in examine() if finding.required and not finding.present]
+    assert "speaker.txt is truncated" in missing.detail
 
 
 def test_an_installed_folder_is_replaced_only_by_a_whole_one(tmp_path):
