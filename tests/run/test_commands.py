@@ -141,7 +141,7 @@ def test_score_runs_each_method_on_the_raw_text(tmp_path):
         (["resolve", "a.txt", "-o", "out", "--model", "absent"], "absent"),
         (["resolve", "a.txt", "-o", "a.txt/out"], "a.txt/out cannot be used: Not a directory"),
         (["explain", "a.txt"], "corefine explain - < a.txt"),
-        (["score", "a.txt"], "a.txt, line 1"),
+        (["score", "a.txt"], "a.txt is in an unsupported format"),
     ],
 )
 def test_bad_input_gets_one_line(tmp_path, arguments, cause):
