@@ -186,6 +186,8 @@ def _role_before_name(syntax: Syntax, lexicon: Lexicon, markable: Markable) -> i
 
 def _add_apposition(syntax: Syntax, lexicon: Lexicon, markable: Markable) -> None:
     other = syntax.child(markable.head, ("appos",))
+    if markable.kind != "name" and not (markable.head < other < markable.stop and is_name(syntax, other)):
+        other = _closing_name(syntax, markable)
     if not markable.head < other < markable.stop:
         return
     if markable.kind == "name":
@@ -193,11 +195,29 @@ def _add_apposition(syntax: Syntax, lexicon: Lexicon, markable: Markable) -> Non
             markable.role = markable.apposition = other
     elif is_name(syntax, other):
         noun_counts, first = markable.gender_counts, markable.first
-        markable.role, markable.first = markable.head, max(markable.head + 1, syntax.left_edges[other])
+        markable.role, markable.first = (
+            markable.head,
+            max(markable.head + 1, min(syntax.left_edges[other], _name_start(syntax, other))),
+        )
         _describe_name(syntax, lexicon, markable, other)
         markable.first, markable.apposition = first, other
         if noun_counts in _CERTAIN.values():
             markable.gender_counts = noun_counts
+
+
+def _closing_name(syntax: Syntax, markable: Markable) -> int:
+    """The last word of a name that ends the phrase and says who it is, wherever the parse attached it: "the
+    reviewer Ann Lee", "the mayor of Rome, Ann Lee". Or -1."""
+    last = markable.stop - 1 - (syntax.tags[markable.stop - 1] == "POS")
+    if last <= markable.head or not is_name(syntax, last) or syntax.tags[markable.head] != "NN":
+        return -1
+    before = _name_start(syntax, last) - 1
+    are_people = markable.semantic_class == "person" and syntax.name_types[last] == "PERSON"
+    return last if before == markable.head or (are_people and syntax.words[before] == ",") else -1
+
+
+def _name_start(syntax: Syntax, last: int) -> int:
+    return name_extent(syntax, last, 0, last + 1)[0]
 
 
 def _add_definition(syntax: Syntax, lexicon: Lexicon, markable: Markable) -> None:
