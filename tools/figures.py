@@ -40,6 +40,11 @@ def score(*arguments: object, systems: dict[str, list[str]] = MODELS) -> Columns
         return dict(zip(systems, threads.map(one, systems.values()), strict=True))
 
 
+def printed(script: str, *arguments: object) -> str:
+    command = [sys.executable, str(ROOT / script), *map(str, arguments)]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
+
+
 def table(*rows: tuple[str, Columns, str]) -> str:
     """A row is its title, the scores and the name of its figure."""
 
@@ -109,6 +114,7 @@ def speakers(data: Path, split: str) -> Tables:
         pooled = ("Names, B-cubed precision", "Names, B-cubed recall", "Quotations, right character")
         rows += [(f"PDNC, {name[0].lower()}{name[1:]}", novels, name) for name in pooled]
     yield "speakers", table(*rows)
+    yield "turns", printed("tools/speakers/score.py", data, split)
 
 
 def litbank(data: Path, split: str) -> Tables:
@@ -127,8 +133,7 @@ def litbank(data: Path, split: str) -> Tables:
 
 def it(data: Path, split: str) -> Tables:
     part = "held-out" if split == "test" else "cross-validation"
-    command = [sys.executable, ROOT / "tools/it/score.py", data, "--part", part]
-    yield "it", subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
+    yield "it", printed("tools/it/score.py", data, "--part", part)
 
 
 PARTS = {part.__name__: part for part in (coreference, gender, speakers, it, litbank)}

@@ -110,6 +110,7 @@ def test_a_play_needs_no_colons(parser, shape):
         "Note: I left early.\n\nWarning: you may slip.\n\nNote: I came back.",
         "Name: Ann Lee\nDirector: Bob Ray\nName: Cy Dunn\nDirector: Di Fox",
         "From: Ann Lee\nTo: Bob Ray\nSubject: Can you come?\n\nI hope so.",
+        "Dear Kate: I left early.\n\nYours, Tom\n\nDear Kate: I came back.",
         "A. You mix the flour.\nB. You bake it.",
         "Step 1: You mix the flour.\n\nStep 2: You bake it.",
         "Battery: It lasts a day.\n\nScreen: You will like it.\n\nPrice: I paid too much.",

@@ -45,7 +45,10 @@ def main() -> None:
     documents = [document for document in datasets.ontogum(options.data, "train") if document.commercial_ok]
     documents += written_documents()
     data = TrainingData(
-        documents, datasets.litbank(options.data, "train"), datasets.gap(options.data, "train")
+        documents,
+        datasets.litbank(options.data, "train"),
+        datasets.gap(options.data, "train"),
+        seen_by_teachers=True,
     )
     with progress_bars() as progress:
         trainer = CorefTrainer(data, Booster(), progress)

@@ -23,6 +23,7 @@ Name = tuple[str, ...]
 
 QUESTIONERS = word_set("q question")
 ANSWERERS = word_set("a answer ans")
+_SALUTATIONS = word_set("dear dearest")
 _FIELDS = word_set(
     "note notes nb ps pps warning caution important tip tips hint example examples update updated "
     "edit source sources from to cc bcc re fw fwd subject subjects topics "
@@ -125,7 +126,9 @@ def _of_speakers(syntax: Syntax, labels: list[_Placed]) -> list[_Placed]:
 
 
 def _may_speak(name: Name) -> bool:
-    return bool(name) and name[-1] not in _FIELDS and not (name[0] in _FIELDS and not name[-1].isalpha())
+    if not name or name[0] in _SALUTATIONS:
+        return False
+    return name[-1] not in _FIELDS and not (name[0] in _FIELDS and not name[-1].isalpha())
 
 
 def _speaking_names(syntax: Syntax, labels: list[_Placed]) -> set[Name]:

@@ -41,6 +41,8 @@ class TrainingData:
     people: Sequence[GoldDocument] = ()
     """Documents that teach only the links between mentions of people."""
     pronouns: Sequence[PronounCase] = ()
+    seen_by_teachers: bool = False
+    """The encoder's teachers were trained on these documents."""
 
     @property
     def texts(self) -> list[str]:
@@ -103,7 +105,9 @@ class CorefTrainer:
             raise CorefineError("The training files hold no noun phrase. Check that their text is English.")
         with one_thread():
             arrays = self._start.arrays if self._start else None
-            linker = train_linker(examples, data.marks_singletons, booster, progress, arrays)
+            linker = train_linker(
+                examples, data.marks_singletons, booster, progress, arrays, data.seen_by_teachers
+            )
         forests = self._forests | linker.models
         if self._learns_all:
             forests |= train_sources(linker.unseen, analyses, booster)

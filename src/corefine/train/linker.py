@@ -45,6 +45,8 @@ _CORRECTION: dict[str, Any] = {
     "extra_trees": True,
     "min_data_in_leaf": 50,
 }
+# The encoder is better on what its teachers saw. This brings the odds of a link to those on dev.
+_ODDS_ON_NEW_TEXT = 0.7
 _SCORE_SETTINGS: dict[str, Any] = {
     "rounds": 80,
     "learning_rate": 0.08,
@@ -84,6 +86,7 @@ def train_linker(
     booster: Booster,
     progress: Progress,
     arrays: Mapping[str, NDArray] | None = None,
+    seen_by_teachers: bool = False,
 ) -> TrainedLinker:
     """With `singletons`, the annotation marks them, and one more model learns what counts as a mention.
 
@@ -165,7 +168,8 @@ def train_linker(
         if example.complete
     ]
     scores = Choices.joined([_score_choices(*each) for each in linked])
-    final.models["score"] = booster.classify(scores, name="score", **_SCORE_SETTINGS)
+    odds = _ODDS_ON_NEW_TEXT if reads_encoder and seen_by_teachers else 1.0
+    final.models["score"] = booster.classify(scores, name="score", scale_pos_weight=odds, **_SCORE_SETTINGS)
     finisher = final.load()
     final.unseen = [(example, finisher.finish(example.discourse, links)) for example, links in linked]
     return final
