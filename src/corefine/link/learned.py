@@ -29,6 +29,8 @@ from corefine.numeric.trees import Forest
 
 # A mention that is less likely than this to be in any chain is compared with nothing.
 _LEAST_FOR_NOUN, _LEAST_FOR_VERB = 0.02, 0.004
+# A pair that the trees score lower is not worth the network's time.
+_HOPELESS = -5.0
 _NEGLIGIBLE = 0.001
 _BLOCK_PAIRS = 30_000
 _BLOCK_MENTIONS = 5_000
@@ -74,7 +76,9 @@ class LearnedLinker:
             if "encoder_score" in features:
                 scores += features["encoder_score"]
             else:
-                scores = (scores + PairNetwork.from_arrays(group, self.arrays).predict(rows)) / 2
+                hopeful = scores > _HOPELESS
+                network = PairNetwork.from_arrays(group, self.arrays)
+                scores[hopeful] = (scores[hopeful] + network.predict(rows.T[:, hopeful].T)) / 2
             probability = softmax_with_none(scores, pairs.anaphor)
             parts.append(Scored(pairs, probability).only(probability > _NEGLIGIBLE))
         return Scored.joined(parts)

@@ -21,6 +21,11 @@ class LemmaCache:
         self._nlp = nlp
         self._open_tags = np.array([nlp.vocab.strings.add(tag) for tag in _OPEN_TAGS], dtype=np.uint64)
         self._known: dict[tuple[int, ...], list[int]] = {}
+        self._lemmatizer = cast(Any, nlp.get_pipe("lemmatizer"))
+        # spaCy searches these lists for every word.
+        index = self._lemmatizer.lookups.get_table("lemma_index")
+        for part_of_speech, lemmas in list(index.items()):
+            index[part_of_speech] = frozenset(lemmas)
         self._ruler = cast(Any, nlp.get_pipe("attribute_ruler"))
         self._named = _named_words(self._ruler.patterns)
         self._ruled: dict[tuple[int, ...], list[int]] = {}
@@ -49,7 +54,7 @@ class LemmaCache:
             self._run_ruler(unseen)
         columns: Any = np.array([self._ruled[kind] for kind in kinds], dtype=np.uint64)
         doc = Doc(vocab, words=words).from_array(_RULED, columns)
-        lemmatize = self._nlp.get_pipe("lemmatizer").lemmatize  # type: ignore[attr-defined]
+        lemmatize = self._lemmatizer.lemmatize
         for key, token in zip(keys, doc, strict=True):
             self._known[key] = [token.pos, token.lemma or vocab.strings.add(lemmatize(token)[0])]
 

@@ -1,9 +1,11 @@
 """spaCy's tok2vec network for inference only: the same weights and result in a fraction of the time.
 
-Each distinct word of a batch is embedded once, and the convolutions run on blocks that fit the cache.
+Each distinct word is embedded once, and the convolutions run on blocks that fit the cache.
 """
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import repeat
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
@@ -12,6 +14,7 @@ from spacy.tokens import Doc
 from thinc.api import Model
 
 from corefine.numeric.columns import Floats
+from corefine.numeric.compiled import compiled
 
 _BLOCK_ROWS = 256
 
@@ -26,21 +29,36 @@ class _MaxoutNorm:
     def __init__(self, maxout: Model, norm: Model) -> None:
         weights = parameter(maxout, "W")
         self.width, self._pieces, inputs = weights.shape
-        self._weights = np.ascontiguousarray(weights.transpose(1, 0, 2).reshape(-1, inputs))
-        self._bias = parameter(maxout, "b").T.reshape(-1, 1)
-        self._gain, self._shift = parameter(norm, "G")[:, None], parameter(norm, "b")[:, None]
-        self._averager = np.full(self.width, 1 / self.width, dtype=np.float32)
+        self._weights = np.ascontiguousarray(weights.transpose(2, 1, 0).reshape(inputs, -1))
+        self._bias = np.ascontiguousarray(parameter(maxout, "b").T)
+        self._gain, self._shift = parameter(norm, "G"), parameter(norm, "b")
 
-    def __call__(self, rows: Floats) -> Floats:
-        # Tokens run along the last axis here, which makes every step below a long contiguous loop.
-        pieces = self._weights @ rows.T
-        pieces += self._bias
-        best = pieces.reshape(self._pieces, self.width, -1).max(axis=0)
-        best -= self._averager @ best
-        best /= np.sqrt(self._averager @ np.square(best) + np.float32(1e-8))
-        best *= self._gain
-        best += self._shift
-        return best.T
+    def add_to(self, totals: Floats, inputs: Floats) -> None:
+        pieces = (inputs @ self._weights).reshape(len(inputs), self._pieces, self.width)
+        _add_normalised_maximum(totals, pieces, self._bias, self._gain, self._shift)
+
+
+@partial(compiled, fastmath=True)
+def _add_normalised_maximum(
+    totals: Floats, pieces: Floats, bias: Floats, gain: Floats, shift: Floats
+) -> None:
+    width = len(gain)
+    best = np.empty(width, dtype=np.float32)
+    for row in range(len(pieces)):
+        for unit in range(width):
+            best[unit] = pieces[row, 0, unit] + bias[0, unit]
+        for piece in range(1, len(bias)):
+            for unit in range(width):
+                best[unit] = max(best[unit], pieces[row, piece, unit] + bias[piece, unit])
+        mean = variance = np.float32(0)
+        for unit in range(width):
+            mean += best[unit]
+        mean /= np.float32(width)
+        for unit in range(width):
+            variance += (best[unit] - mean) * (best[unit] - mean)
+        scale = np.float32(1 / np.sqrt(variance / width + 1e-8))
+        for unit in range(width):
+            totals[row, unit] += (best[unit] - mean) * scale * gain[unit] + shift[unit]
 
 
 class Tok2Vec:
@@ -54,6 +72,8 @@ class Tok2Vec:
         self._tables = named("hashembed")
         self._project_vectors = np.ascontiguousarray(parameter(named("static_vectors")[0], "W").T)
         self._embed, *self._convolutions = map(_MaxoutNorm, named("maxout"), named("layernorm"))
+        self._row_of_key: dict[int, int] = {}
+        self._embedded = np.zeros((0, self._embed.width), dtype=np.float32)
 
     def __call__(self, docs: Sequence[Doc]) -> list[Floats]:
         lengths = np.array([len(doc) for doc in docs])
@@ -68,19 +88,35 @@ class Tok2Vec:
             rows = rows.copy()
             for start in range(0, len(windows), _BLOCK_ROWS):
                 block = np.ascontiguousarray(windows[start : start + _BLOCK_ROWS])
-                rows[start + 1 : start + 1 + len(block)] += layer(block)
+                layer.add_to(rows[start + 1 : start + 1 + len(block)], block)
         return [rows[first + 1 : first + 1 + length] for first, length in zip(firsts, lengths, strict=True)]
 
     def _embed_tokens(self, docs: Sequence[Doc]) -> Floats:
         attributes: NDArray = np.concatenate([doc.to_array([*self._columns, "ORTH"]) for doc in docs])
         keys = attributes @ np.arange(1, 2 * attributes.shape[1], 2, dtype=np.uint64)
-        _, firsts, word_of_token = np.unique(keys, return_index=True, return_inverse=True)
-        words = attributes[firsts]
+        distinct, firsts, word_of_token = np.unique(keys, return_index=True, return_inverse=True)
+        n_known = len(self._row_of_key)
+        rows = np.fromiter(map(self._row_of_key.get, distinct.tolist(), repeat(-1)), np.int64)
+        is_new = rows < 0
+        new = firsts[is_new]
+        rows[is_new] = n_known + np.arange(len(new))
+        if n_known + len(new) > len(self._embedded):
+            self._embedded = np.pad(self._embedded, ((0, n_known // 2 + len(new)), (0, 0)))
+        self._embedded[n_known : n_known + len(new)] = 0
+        for start in range(0, len(new), _BLOCK_ROWS):
+            words = attributes[new[start : start + _BLOCK_ROWS]]
+            self._embed_words(docs[0], words, self._embedded[n_known + start :])
+        # Only now, so that an interruption leaves no word with a row that was never filled.
+        self._row_of_key.update(zip(distinct[is_new].tolist(), rows[is_new].tolist(), strict=True))
+        return self._embedded[rows[word_of_token]]
+
+    def _embed_words(self, doc: Doc, words: NDArray[np.uint64], into: Floats) -> None:
+        """Each word is a product of its own, so its row does not depend on the text that first had it."""
         parts = [
             table.predict(np.ascontiguousarray(words[:, table.attrs["column"]])) for table in self._tables
         ]
-        vectors = word_vectors(docs[0], words[:, -1])
-        return self._embed(np.hstack([*parts, vectors @ self._project_vectors]))[word_of_token]
+        projected = (word_vectors(doc, words[:, -1])[:, None] @ self._project_vectors)[:, 0]
+        self._embed.add_to(into, np.hstack([*parts, projected])[:, None])
 
 
 def word_vectors(doc: Doc, words: NDArray[np.uint64]) -> Floats:
