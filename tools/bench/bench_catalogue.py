@@ -15,11 +15,10 @@ from tempfile import TemporaryDirectory
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from corpus_sample import documents_of
 from process_cost import COREFINE, measure
 
 from corefine.catalogue.store import ENTITIES, open_catalogue
-from corefine.read.items import Document
-from corefine.read.reader import read_documents
 from corefine.tables.folder import RESULTS_FORMAT, SCHEMAS, open_results, part_path
 
 SIZES = (1_000, 10_000)
@@ -73,7 +72,7 @@ def enlarge(source: Path, out: Path, n_documents: int, changed: bool = False) ->
 
 def resolve_sample(news: Path, out: Path) -> None:
     sample = out.with_suffix(".jsonl")
-    articles = islice((item for item in read_documents(news) if isinstance(item, Document)), 0, 37_000, 185)
+    articles = islice(documents_of(news), 0, 37_000, 185)
     sample.write_text("".join(json.dumps({"id": item.doc_id, "text": item.text}) + "\n" for item in articles))
     measure(COREFINE, "resolve", sample, "-o", out)
 

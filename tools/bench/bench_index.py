@@ -14,11 +14,12 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
 
 import index_peers as peers
+from corpus_sample import texts_of
 from index_cluster import measure_cluster
 from process_cost import COREFINE, Cost, measure
 
@@ -27,8 +28,6 @@ from corefine.index.building.scan import ScannedText
 from corefine.index.building.sentences import find_sentences
 from corefine.index.store import open_index
 from corefine.pipeline import load_it_finder
-from corefine.read.items import Document
-from corefine.read.reader import read_documents
 from corefine.workers.batches import batched_by_size
 
 STEPS = ("build", "queries", "articles", "cluster", "memory")
@@ -40,10 +39,6 @@ COPIES = 10
 def build(inputs: Path, output: Path, *options: object, watch_memory: bool = False) -> Cost:
     shutil.rmtree(output, ignore_errors=True)
     return measure(COREFINE, "index", "build", inputs, "-o", output, *options, with_workers=watch_memory)
-
-
-def texts_of(corpus: Path) -> Iterator[str]:
-    return (record.text for record in read_documents(corpus) if isinstance(record, Document))
 
 
 def write_sentences(corpus: Path, path: Path) -> None:

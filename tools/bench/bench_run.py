@@ -11,18 +11,15 @@ import tempfile
 from itertools import islice
 from pathlib import Path
 
+from corpus_sample import documents_of
 from process_cost import COREFINE, Cost, measure
-
-from corefine.read.items import Document
-from corefine.read.reader import read_documents
 
 DOCUMENTS = {"resolve": 1000, "it": 4000}
 
 
 def write_sample(corpus: Path, n_documents: int, path: Path) -> Path:
-    documents = (record for record in read_documents(corpus) if isinstance(record, Document))
     with path.open("w", encoding="utf-8") as file:
-        for document in islice(documents, n_documents):
+        for document in islice(documents_of(corpus), n_documents):
             print(json.dumps({"id": document.doc_id, "text": document.text}), file=file)
     return path
 

@@ -13,10 +13,9 @@ import tempfile
 from itertools import islice
 from pathlib import Path
 
+from corpus_sample import texts_of
 from process_cost import COREFINE, measure
 
-from corefine.read.items import Document
-from corefine.read.reader import read_documents
 from corefine.tables.folder import SCHEMAS, open_results
 
 
@@ -39,8 +38,8 @@ def main() -> None:
     parser.add_argument("--files", action="store_true", help="a file for each document, not one JSONL file")
     parser.add_argument("--keep", type=Path, help="work in this new folder, and leave it")
     arguments, options = parser.parse_known_args()
-    documents = (record for record in read_documents(arguments.corpus) if isinstance(record, Document))
-    now = dict(enumerate(each.text[: arguments.chars] for each in islice(documents, arguments.documents)))
+    articles = islice(texts_of(arguments.corpus), arguments.documents)
+    now = dict(enumerate(text[: arguments.chars] for text in articles))
     touched = random.Random(0).sample(sorted(now), len(now) // 100)
     before = now | {number: f"Draft. {now[number]}" for number in touched[::2]}
     for number in touched[1::2]:
