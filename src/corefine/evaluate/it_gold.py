@@ -37,6 +37,12 @@ class GoldIt:
     representative: bool = True
     """False for an example that was chosen for being hard or rare. Nothing is calibrated on those."""
 
+    @property
+    def allowed(self) -> list[bool]:
+        """For each of IT_LABELS, whether this example may have it."""
+        any_kind = self.label == "nonreferential"
+        return [label == self.label or (any_kind and label != "referential") for label in IT_LABELS]
+
 
 def read_gold_its(paths: Iterable[Path], splits: Iterable[str] = ()) -> list[GoldIt]:
     """With `splits`, only the JSONL rows of those splits."""

@@ -23,7 +23,7 @@ from corefine.it.observation import Observations
 from corefine.it.paper.candidates import Reading, read_it
 from corefine.it.paper.rule import constants_for
 from corefine.it.trait_network import Network, TraitRows
-from corefine.numeric.columns import Floats
+from corefine.numeric.columns import Floats, Ints
 from corefine.numeric.trees import Forest
 from corefine.parse.parser import load_parser
 from corefine.parse.syntax import Syntax
@@ -47,8 +47,6 @@ TREE_SETTINGS = {
     "feature_fraction": 0.4,
 }
 
-Rows = NDArray[np.int64]
-
 
 @dataclass(frozen=True, slots=True)
 class TrainingSet:
@@ -57,14 +55,14 @@ class TrainingSet:
     observations: Observations
     allowed: NDArray[np.bool_]
     """For each example and label, whether the example may have it."""
-    groups: Rows
+    groups: Ints
     """A number for each example's document."""
 
     @property
     def representative(self) -> NDArray[np.bool_]:
         return np.array([example.representative for example in self.examples])
 
-    def read(self, encoder: Encoder, rows: Rows) -> Floats:
+    def read(self, encoder: Encoder, rows: Ints) -> Floats:
         return read_sentences(encoder, [self.readings[row].context for row in rows])
 
     @classmethod
@@ -88,7 +86,7 @@ class TrainingSet:
             kept,
             readings,
             Observations.of(readings),
-            np.array([[_may_be(example.label, label) for label in IT_LABELS] for example in kept]),
+            np.array([example.allowed for example in kept]),
             np.array([zlib.crc32((e.document or e.text).encode(errors="replace")) for e in kept]),
         )
 
@@ -165,7 +163,7 @@ class Groundwork:
         progress.advance(1)
 
 
-def calibrate(data: TrainingSet, answers: Sequence[Answers], rows: Rows) -> Calibration:
+def calibrate(data: TrainingSet, answers: Sequence[Answers], rows: Ints) -> Calibration:
     """The rule's constants for each size of index, where a non-referential candidate of unknown
     kind counts as extraposition."""
     rows = rows[data.representative[rows]]
@@ -181,15 +179,15 @@ def calibrate(data: TrainingSet, answers: Sequence[Answers], rows: Rows) -> Cali
 class FirstStage:
     """The network, and what the trees learn from: its scores for examples that it had not seen."""
 
-    rows: Rows
-    folds: Rows
+    rows: Ints
+    folds: Ints
     vocabulary: dict[str, int]
     network: Network
     scores: Floats
 
     @classmethod
     @threadpool_limits.wrap(limits=1)
-    def fit(cls, data: TrainingSet, rows: Rows) -> "FirstStage":
+    def fit(cls, data: TrainingSet, rows: Ints) -> "FirstStage":
         """One network for each fold. Side by side they are one wider network, which gives their mean."""
         folds = assign_folds(data.groups[rows])
         vocabulary = choose_vocabulary([data.observations.traits[row] for row in rows])
@@ -237,21 +235,17 @@ def fit_model(data: TrainingSet, first: FirstStage, evidence: Sequence[Floats], 
     return ItModel(first.vocabulary, first.network, INDICATORS, trees, Forest(trees), scaling, consulting)
 
 
-def _may_be(gold: str, label: str) -> bool:
-    return gold == label or (gold == "nonreferential" and label != "referential")
-
-
-def assign_folds(groups: Rows) -> Rows:
+def assign_folds(groups: Ints) -> Ints:
     """Whole documents, unless there are too few of them."""
     distinct, ranks = np.unique(groups, return_inverse=True)
     return (ranks if len(distinct) >= 4 * FOLDS else np.arange(len(groups))) % FOLDS
 
 
-def _fit_trees(names: list[str], inputs: Floats, labels: Rows) -> str:
+def _fit_trees(names: list[str], inputs: Floats, labels: Ints) -> str:
     return Booster(threads=1).fit(names, inputs, labels, ROUNDS, **TREE_SETTINGS)
 
 
-def _fit_scaling(first: Floats, second: NDArray[np.float64], labels: Rows) -> tuple[float, ...]:
+def _fit_scaling(first: Floats, second: NDArray[np.float64], labels: Ints) -> tuple[float, ...]:
     """Choose the weights that make the probabilities of held-out examples truest."""
     start = np.array([0.5, 0.5, *[0] * len(IT_LABELS)])
     truth = np.eye(len(IT_LABELS))[labels]

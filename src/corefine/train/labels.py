@@ -23,9 +23,17 @@ class Labels:
     """The annotation does not say whether it is an antecedent."""
 
     def right(self, pairs: Pairs) -> Flags:
-        return (self.cluster[pairs.anaphor] == self.cluster[pairs.antecedent]) & (
-            self.cluster[pairs.anaphor] >= 0
-        )
+        return corefer(pairs, self.cluster)
+
+
+def corefer(pairs: Pairs, cluster: Ints) -> Flags:
+    return (cluster[pairs.anaphor] == cluster[pairs.antecedent]) & (cluster[pairs.anaphor] >= 0)
+
+
+def exact_clusters(markables: list[Markable], gold: list[GoldMention]) -> Ints:
+    """By span alone: a mention with a wrong edge is in no cluster."""
+    clusters = {(mention.first, mention.stop): mention.cluster for mention in gold}
+    return np.array([clusters.get((m.first, m.stop), -1) for m in markables])
 
 
 def gold_clusters(markables: list[Markable], gold: list[GoldMention]) -> Ints:

@@ -5,7 +5,7 @@ models that never saw the document: one for each fold.
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -26,7 +26,7 @@ from corefine.numeric.columns import Features, total_before
 from corefine.numeric.trees import Forest
 from corefine.train.alignment import GoldMention
 from corefine.train.boosting import Booster, Choices
-from corefine.train.labels import Labels
+from corefine.train.labels import Labels, corefer, exact_clusters
 from corefine.train.link_network import fit_network
 from corefine.workers.progress import Progress
 
@@ -250,7 +250,6 @@ def _chain_choices(
 
 def _score_choices(example: Example, links: list[Link | None]) -> Choices:
     """Here a link is right only if both mentions have the annotated edges."""
-    clusters = {(mention.first, mention.stop): mention.cluster for mention in example.gold or ()}
-    cluster = np.array([clusters.get((m.first, m.stop), -1) for m in example.discourse.markables])
+    cluster = exact_clusters(example.discourse.markables, example.gold or [])
     pairs, features = score_features(example.discourse, links)
-    return Choices.of(features, pairs.anaphor, replace(example.labels, cluster=cluster).right(pairs))
+    return Choices.of(features, pairs.anaphor, corefer(pairs, cluster))

@@ -16,7 +16,7 @@ from corefine.numeric.trees import Forest
 from corefine.parse.syntax import Syntax
 from corefine.train.alignment import GoldMention
 from corefine.train.boosting import Booster
-from corefine.train.labels import gold_clusters
+from corefine.train.labels import corefer, gold_clusters
 
 # The paper sets no limits. These keep the number of pairs linear in the length of a book.
 _MAX_POSITIVE = 20
@@ -56,7 +56,7 @@ def train_paper(documents: list[PaperDocument], lexicon: Lexicon, booster: Boost
     samples = []
     for phrases, cluster in zip(texts, clusters, strict=True):
         pairs = phrases.without_nested(training_pairs(phrases.is_noun_phrase, cluster))
-        samples.append((phrases.attributes(pairs), _corefer(pairs, cluster)))
+        samples.append((phrases.attributes(pairs), corefer(pairs, cluster)))
     models = {}
     for method, settings in (("paper", _BOOSTED), ("tree", _ONE_TREE)):
         models[method] = _fit(booster, samples, settings)
@@ -87,13 +87,9 @@ def training_pairs(is_noun_phrase: Flags, cluster: Ints) -> Pairs:
     return Pairs(np.array(anaphors, dtype=np.int64), np.array(antecedents, dtype=np.int64))
 
 
-def _corefer(pairs: Pairs, cluster: Ints) -> Flags:
-    return (cluster[pairs.anaphor] == cluster[pairs.antecedent]) & (cluster[pairs.anaphor] >= 0)
-
-
 def _calibrate(booster: Booster, decisions: list[Decisions], clusters: list[Ints]) -> str:
     samples = [
-        (made.evidence, _corefer(made.pairs, cluster))
+        (made.evidence, corefer(made.pairs, cluster))
         for made, cluster in zip(decisions, clusters, strict=True)
     ]
     return _fit(booster, samples, _CALIBRATION)

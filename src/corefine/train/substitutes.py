@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-
 from corefine.entities.resolution import build_resolution
 from corefine.link.analysis import Analysis
 from corefine.link.links import Linked
@@ -16,6 +14,7 @@ from corefine.rewrite.rewriter import FOREST
 from corefine.rewrite.sources import find_targets, source_pairs
 from corefine.train.alignment import GoldMention
 from corefine.train.boosting import Booster, Choices
+from corefine.train.labels import corefer, exact_clusters
 from corefine.train.linker import Example
 
 _SETTINGS: dict[str, Any] = {"rounds": 300, "learning_rate": 0.05, "num_leaves": 4, "min_data_in_leaf": 80}
@@ -52,7 +51,5 @@ def _choices(analysis: Analysis, linked: Linked, gold: list[GoldMention]) -> Cho
     pairs = source_pairs(chains, find_targets(chains, Policy.of(0, REPLACEABLE)))
     if not len(pairs.anaphor):
         return None
-    clusters = {(mention.first, mention.stop): mention.cluster for mention in gold}
-    cluster = np.array([clusters.get((m.first, m.stop), -1) for m in linked.markables])
-    right = (cluster[pairs.anaphor] == cluster[pairs.antecedent]) & (cluster[pairs.anaphor] >= 0)
+    right = corefer(pairs, exact_clusters(linked.markables, gold))
     return Choices.of(source_features(chains, pairs), pairs.anaphor, right)

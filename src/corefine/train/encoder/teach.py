@@ -13,7 +13,6 @@ from torch.nn import functional
 from corefine.encode.inputs import SCHEMES, Words, split_words
 from corefine.evaluate.gold import GoldDocument
 from corefine.evaluate.it_gold import GoldIt
-from corefine.results import IT_LABELS
 from corefine.train.encoder.batches import NO_CLASS, gold_spans
 from corefine.train.encoder.losses import (
     chain_loss,
@@ -82,13 +81,7 @@ def _endless(examples: Sequence[Any], chooser: random.Random) -> Iterator[Any]:
 
 def _it_loss(logits: Tensor, examples: list[GoldIt], texts: list[Words]) -> Tensor:
     at = [int(words.ends.searchsorted(it.start, "right")) for it, words in zip(examples, texts, strict=True)]
-    allowed = [
-        [
-            label == it.label or (it.label == "nonreferential" and label != "referential")
-            for label in IT_LABELS
-        ]
-        for it in examples
-    ]
+    allowed = [example.allowed for example in examples]
     return choice_loss(logits[range(len(at)), at], torch.tensor(allowed, device=logits.device)) / len(at)
 
 
