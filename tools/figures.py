@@ -17,7 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from corefine.evaluate.datasets import GAP_SPLITS
-from corefine.evaluate.markdown import markdown_table
+from corefine.evaluate.markdown import figure_cell, markdown_table
 from corefine.workers.pool import usable_cores
 
 ROOT = Path(__file__).parent.parent
@@ -47,13 +47,10 @@ def printed(script: str, *arguments: object) -> str:
 
 def table(*rows: tuple[str, Columns, str]) -> str:
     """A row is its title, the scores and the name of its figure."""
-
-    def cell(name: str, value: float) -> str:
-        return str(value) if isinstance(value, int) else f"{value:.{2 if name.endswith('ratio') else 1}f}"
-
     systems = list(rows[0][1])
     cells = (
-        [title, *(cell(name, columns[system][name]) for system in systems)] for title, columns, name in rows
+        [title, *(figure_cell(name, columns[system][name]) for system in systems)]
+        for title, columns, name in rows
     )
     return markdown_table(["", *systems], cells)
 

@@ -18,10 +18,8 @@ from itertools import islice
 from pathlib import Path
 
 from bench_run import write_sample
+from corpus_sample import texts_of
 from process_cost import COREFINE, Cost, measure
-
-from corefine.read.items import Document
-from corefine.read.reader import read_documents
 
 SENTENCE = "Odette bought a boat, and it is clear that she loves it."
 _READ = "import json, sys\ntexts = (json.loads(line)['text'] for line in open(sys.argv[1]))\n"
@@ -57,7 +55,7 @@ def interface_costs(sample: Path) -> dict[str, float]:
 
 def write_records(corpus: Path, count: int, path: Path) -> Path:
     """One sentence each."""
-    texts = (record.text for record in read_documents(corpus) if isinstance(record, Document))
+    texts = texts_of(corpus)
     sentences = (found[0] for text in texts for found in re.finditer(r"[A-Z][^.\n]{30,120}\.(?= )", text))
     path.write_text("".join(json.dumps({"text": text}) + "\n" for text in islice(sentences, count)))
     return path
@@ -78,10 +76,10 @@ def write_text(text: str, path: Path) -> Path:
 
 def write_book(corpus: Path, n_words: int, path: Path) -> Path:
     texts, words = [], 0
-    for record in read_documents(corpus):
-        if isinstance(record, Document) and words < n_words:
-            texts.append(record.text)
-            words += len(record.text.split())
+    for text in texts_of(corpus):
+        texts.append(text)
+        if (words := words + len(text.split())) >= n_words:
+            break
     return write_text("\n\n".join(texts), path)
 
 
