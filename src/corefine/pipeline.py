@@ -33,10 +33,11 @@ from corefine.source import Source, Span
 from corefine.speakers.model import SPEAKER_MODEL_FOLDER, SPEAKER_MODEL_FORMAT
 from corefine.storage.shipped import model_part, refusal_of_fast
 from corefine.workers.batches import batched_by_size
-from corefine.workers.garbage import collector_paused
+from corefine.workers.garbage import collector_paused, release_freed_memory
 from corefine.workers.reloading import Reloadable, remembered
 from corefine.workers.threads import one_thread
 
+_BOOK_CHARS = 500_000
 _IT = re.compile(r"(?<![a-z])(?:its?|tis|twas)(?![a-z])", re.IGNORECASE)
 
 Place = str | os.PathLike[str] | None
@@ -87,7 +88,10 @@ class Resolver(Reloadable):
             self.provenance["encoder"] = encoder.checksum
 
     def resolve(self, text: str | Source) -> Resolution:
-        return self._resolve(_checked(text), ())
+        source = _checked(text)
+        resolution = self._resolve(source, ())
+        _release_after(source.text)
+        return resolution
 
     __call__ = resolve
 
@@ -109,6 +113,7 @@ class Resolver(Reloadable):
         with one_thread(), collector_paused():
             analysis = self._analyse(source, stock_docs)
             syntax, linked = analysis.syntax, self._link(analysis)
+            _release_after(source.text)
             if linked is None:
                 linked = Linked([], [])
             elif not self._paper:
@@ -129,7 +134,8 @@ class Resolver(Reloadable):
     def _link(self, analysis: Analysis) -> Linked | None:
         if self._paper:
             return self._paper.link(analysis.syntax, self._finder.find(analysis.syntax, analysis.it))
-        discourse = analysis.discourse(self._finder)
+        discourse = analysis.discourse(self._finder, keep_tensor=analysis.encoding is None)
+        _release_after(analysis.syntax.parsed.text)
         return self._linker.link(discourse) if discourse else None
 
 
@@ -188,6 +194,11 @@ def load_it_finder(
 def _sentences(syntax: Syntax) -> tuple[tuple[Span, ...], ...]:
     tokens = tuple(zip(syntax.parsed.starts.tolist(), syntax.parsed.ends.tolist(), strict=True))
     return tuple(tokens[first:stop] for first, stop in pairwise(syntax.sentence_starts.tolist()))
+
+
+def _release_after(text: str) -> None:
+    if len(text) > _BOOK_CHARS:
+        release_freed_memory()
 
 
 def _path(place: Place) -> Path | None:

@@ -74,7 +74,7 @@ def train(
         seed=seed,
     )
     if wants_tuning and not request.fine_tune:
-        say("The encoder stays as it is. To fine-tune it too, run: pip install 'corefine[train]'")
+        say("The encoder stays as it is. To fine-tune it too, install corefine's extra `train`.")
     with progress_bars() as progress:
         outcome = train_model(request, output, progress, force=force)
     uses = f"{counted(outcome.n_its, 'use')} of 'it'"

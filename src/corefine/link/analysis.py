@@ -18,11 +18,13 @@ class Analysis:
     it: dict[int, ItDecision]
     encoding: Encoding | None
 
-    def discourse(self, finder: MarkableFinder) -> Discourse | None:
+    def discourse(self, finder: MarkableFinder, keep_tensor: bool = True) -> Discourse | None:
         """None for a text without a mention."""
         markables = finder.find(self.syntax, self.it, self.encoding.reading if self.encoding else None)
         return (
-            Discourse(self.syntax, finder.lexicon, markables, self.it, self.encoding) if markables else None
+            Discourse(self.syntax, finder.lexicon, markables, self.it, self.encoding, keep_tensor)
+            if markables
+            else None
         )
 
 

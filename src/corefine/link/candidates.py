@@ -30,14 +30,13 @@ def candidate_pairs(discourse: Discourse, group: str, usable: Flags) -> Pairs:
     """Pairs of `usable` mentions whose anaphor is in `group`."""
     rules = {"pronoun": _pronoun_rules, "participant": _participant_rules, "noun": _noun_rules}[group]
     nouns, verbs = usable & ~discourse.is_verb, usable & discourse.is_verb
-    pairs = gather_pairs(
+    return gather_pairs(
         chain(
             ((asks * nouns, offers * nouns, n) for asks, offers, n in rules(discourse)),
             ((asks * nouns, offers * verbs, n) for asks, offers, n in _event_rules(discourse, group)),
         ),
         discourse.size,
     )
-    return with_other_heads(discourse, pairs)
 
 
 def with_other_heads(discourse: Discourse, pairs: Pairs) -> Pairs:

@@ -41,7 +41,7 @@ def tree_paths(heads: Ints, depths: Ints, first: Ints, second: Ints) -> Ints:
 
 
 @compiled
-def shared_counts(first: Ints, first_rows: Ints, second: Ints, second_rows: Ints) -> Ints:
+def shared_counts(first: NDArray, first_rows: Ints, second: NDArray, second_rows: Ints) -> Ints:
     """How many of the numbers in a row of `first` are in the row of `second`. 0 is padding."""
     counts = np.zeros(len(first_rows), dtype=np.int64)
     for pair in range(len(first_rows)):

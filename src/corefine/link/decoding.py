@@ -41,7 +41,9 @@ class _Chain:
     def absorb(self, other: "_Chain") -> None:
         self.gender, self.number = self.gender or other.gender, self.number or other.number
         self.listed_name = self.listed_name or other.listed_name
-        self.forms |= other.forms
+        if not other.forms.keys() <= self.forms.keys():
+            # A new dict, since chains without names share one.
+            self.forms = self.forms | other.forms
 
 
 def decode(discourse: Discourse, scored: Scored, cast: Cast) -> list[Link | None]:
@@ -146,7 +148,8 @@ def _single_chains(discourse: Discourse, cast: Cast) -> list[_Chain]:
     # *They* alone may be one person; "they both" may not.
     several = discourse.is_pronoun & discourse.syntax.has_word(_SEVERAL)[discourse.stop]
     several &= discourse.traits["number"] == Number.PLURAL
-    forms = ({form: None} if form >= 0 else {} for form in cast.form.tolist())
+    nameless: dict[int, None] = {}
+    forms = ({form: None} if form >= 0 else nameless for form in cast.form.tolist())
     facts = zip(
         gender.tolist(), (1 * several - one_person).tolist(), words.listed_name.tolist(), forms, strict=True
     )

@@ -26,12 +26,20 @@ class Discourse:
         markables: list[Markable],
         it: dict[int, ItDecision],
         encoding: Encoding | None = None,
+        keep_tensor: bool = True,
     ) -> None:
+        """Only a fast model's probes read the parser's vectors again. For a book they are a tenth of the
+        memory, so the pipeline lets them go early."""
         if encoding is None:
             markables = sorted(markables + event_markables(syntax, lexicon, markables), key=lambda m: m.first)
         self.syntax, self.size = syntax, len(markables)
         self.speech = read_speech(syntax)
         self.markables = markables = resolution_order(syntax, self.speech, markables)
+        self.contexts = np.asarray(syntax.parsed.doc.tensor)[[markable.head for markable in markables]]
+        """The parser's vector at each head."""
+        self.context_length = _lengths(self.contexts)
+        if not keep_tensor:
+            syntax.parsed.doc.tensor = np.zeros((0, 0))
         self.words = Words(syntax, lexicon, markables)
         self.traits = mention_traits(syntax, self.speech, markables, self.words)
         self.head, self.first, self.stop, self.family = np.array(
@@ -66,8 +74,10 @@ class Discourse:
         self.word_vectors = word_vectors(syntax.parsed.doc, distinct)
         """Of length 1; `word` gives each token's row."""
         self.word_vectors /= _lengths(self.word_vectors)[:, None]
-        self.tensor = np.asarray(syntax.parsed.doc.tensor)
-        self.tensor_length = _lengths(self.tensor)
+
+    def forget_vectors(self) -> None:
+        """Once the pairs are ranked. The chain pass of a book needs the room."""
+        del self.contexts, self.word_vectors
 
     def of_both(self, names: list[str], a: Ints, b: Ints) -> Features:
         """These traits and the encoder's, of the anaphors and of the antecedents."""

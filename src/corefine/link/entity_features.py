@@ -30,7 +30,9 @@ class Draft:
         self._order = np.argsort(chain, kind="stable")
         self._sorted = self.chain[self._order] * size + self._order
         self._so_far = np.empty_like(own)
-        self._so_far[self._order] = total_before(own[self._order], self.chain[self._order]) + own[self._order]
+        for column, counts in enumerate(own.T):
+            in_order = counts[self._order]
+            self._so_far[self._order, column] = total_before(in_order, self.chain[self._order]) + in_order
         # What a mention would bring along: itself and the later mentions that hang on it.
         self._brought = own
         self._brought_name = np.where(discourse.words.name > 0, np.arange(size), -1)

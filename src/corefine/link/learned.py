@@ -50,6 +50,7 @@ class LearnedLinker:
         usable = _usable(discourse)
         groups = [group for group in GROUPS if (members_of(discourse, group) & usable)[1:].any()]
         ranked = {group: self.rank(group, candidates(discourse, group)) for group in groups}
+        discourse.forget_vectors()
         return self.finish(discourse, self.link_chains(discourse, ranked))
 
     def read_probes(self, discourse: Discourse) -> None:
@@ -122,7 +123,8 @@ def candidates(discourse: Discourse, group: str) -> Iterator[Candidates]:
     usable = _usable(discourse)
     every = candidate_pairs(discourse, group, usable)
     if discourse.encoded is None:
-        for pairs in map(every.only, _blocks(every)):
+        for rows in _blocks(every):
+            pairs = with_other_heads(discourse, every.only(rows))
             yield pairs, pair_features(discourse, group, pairs)
         return
     for block in discourse.encoded.with_near(every, members_of(discourse, group), usable):

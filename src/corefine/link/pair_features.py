@@ -99,8 +99,8 @@ def _position(discourse: Discourse, a: Ints, b: Ints) -> Features:
         "same_predicate": lemma[predicate_a] == lemma[predicate_b],
         "predicate_similarity": dot_products(vectors, word[predicate_a], vectors, word[predicate_b]),
         "predicate_fit": dot_products(vectors, word[predicate_a], vectors, word[head_b]),
-        "context_similarity": dot_products(discourse.tensor, head_a, discourse.tensor, head_b)
-        / (discourse.tensor_length[head_a] * discourse.tensor_length[head_b]),
+        "context_similarity": dot_products(discourse.contexts, a, discourse.contexts, b)
+        / (discourse.context_length[a] * discourse.context_length[b]),
         "same_head": same(discourse.words.head, a, b),
         "same_heads_between": total_before(same(discourse.words.head, a, b), a),
         "number_gap": traits["number"][a] - traits["number"][b],
@@ -186,13 +186,13 @@ def _turns(discourse: Discourse, a: Ints, b: Ints) -> Features:
 
 def _matching(discourse: Discourse, a: Ints, b: Ints) -> Features:
     words, traits, syntax = discourse.words, discourse.traits, discourse.syntax
-    content = np.hstack([words.head[:, None], words.before, words.after])
+    content = np.hstack([words.head[:, None], words.before, words.after], dtype=np.int32)
     sizes = {
         name: (rows > 0).sum(axis=1) for name, rows in (("before", words.before), ("after", words.after))
     }
     shared_names = shared_counts(words.name_words, a, words.name_words, b)
     vectors, word = discourse.word_vectors, discourse.word[discourse.head]
-    head_word, synset = words.head[:, None].copy(), words.synsets[:, :1].copy()
+    head_word, synset = words.head[:, None].astype(np.int32), words.synsets[:, :1].copy()
     similarity = dot_products(vectors, word[a], vectors, word[b])
     possessor, role = discourse.possessor, discourse.role
     features = {

@@ -44,9 +44,12 @@ def _codes(anaphor: Ints, antecedent: Ints, size: int) -> Ints:
 
 def _from_codes(parts: list[Ints], size: int) -> Pairs:
     codes = np.concatenate(parts)
+    parts.clear()
     codes.sort()
     codes = codes[group_starts(codes)]
-    return Pairs(codes // size, size - 1 - codes % size)
+    anaphor = codes // size
+    codes %= size
+    return Pairs(anaphor, np.subtract(size - 1, codes, out=codes))
 
 
 def _latest_offers(rules: list[Rule], size: int) -> Ints:

@@ -13,7 +13,7 @@ noun, has an antecedent if its head has occurred before, and if it has not."""
 def probe_inputs(discourse: Discourse, block: slice) -> NDArray[np.float32]:
     head, first = discourse.head[block], discourse.first[block]
     tensor, vectors, word = (
-        discourse.tensor,
+        np.asarray(discourse.syntax.parsed.doc.tensor),
         discourse.word_vectors,
         discourse.word,
     )

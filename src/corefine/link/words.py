@@ -6,6 +6,7 @@ from itertools import chain, count
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from corefine.lexicon import Lexicon
 from corefine.mentions.markable import Markable
@@ -85,12 +86,12 @@ def _source_verbs(lexicon: Lexicon, noun: str, verbs: set[str]) -> list[tuple[st
     return [("verb", verb) for _, verb in found]
 
 
-def _padded(rows: Iterable[Sequence[Any]], width: int, number: Callable[[Any], int] = int) -> Ints:
+def _padded(rows: Iterable[Sequence[Any]], width: int, number: Callable[[Any], int] = int) -> NDArray:
     """Most rows are short or empty, so only what they hold is copied."""
     listed = list(rows)
     lengths = np.fromiter(map(len, listed), dtype=np.int64)
     row, column = expand_ranges(np.zeros_like(lengths), lengths)
     values, fits = np.fromiter(map(number, chain.from_iterable(listed)), dtype=np.int64), column < width
-    table = np.zeros((len(listed), width), dtype=np.int64)
+    table = np.zeros((len(listed), width), dtype=np.int32)
     table[row[fits], column[fits]] = values[fits]
     return table

@@ -23,7 +23,7 @@ class Chains:
         self.syntax, self.linked, self.resolution = syntax, linked, resolution
         self.markables = markables = linked.markables
         self.size = len(markables)
-        self.encoded = encoding and EncodedMentions(encoding, markables)
+        self.encoded = EncodedMentions(encoding, markables) if encoding else None
         self.entity = np.array([mention.entity_id for mention in resolution.mentions])
         self.head, self.first, self.stop = np.array([(m.head, m.first, m.stop) for m in markables]).T
         self.is_pronoun, self.is_participant, self.is_name, self.is_verb = np.array(

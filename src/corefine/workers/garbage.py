@@ -1,6 +1,8 @@
-"""Keep the cycle collector out of work that makes no garbage."""
+"""When memory is collected, and when it goes back to the system."""
 
+import ctypes
 import gc
+import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -16,3 +18,9 @@ def collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def release_freed_memory() -> None:
+    """glibc keeps it otherwise, where Arrow, Java and KenLM's programs cannot use it."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

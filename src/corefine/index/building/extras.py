@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from corefine.errors import CorefineError
-from corefine.index.building.resources import release_freed_memory
 from corefine.index.store import Index
 from corefine.index.table.layout import FULL_TEXT_FILE, LM_FOLDER, LUCENE_FOLDER, SENTENCES
 from corefine.install.kenlm_tools import check_kenlm
+from corefine.workers.garbage import release_freed_memory
 from corefine.workers.progress import Progress
 
 Batch = TypeVar("Batch", bound=Sized)

@@ -1,7 +1,5 @@
 """How many workers a memory budget pays for."""
 
-import ctypes
-import platform
 import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -66,12 +64,6 @@ def keep_freed_memory() -> None:
     But it keeps twice the largest block, of up to 32 MiB, that it has seen freed (see `man mallopt`).
     """
     np.empty(31 << 20, np.uint8)
-
-
-def release_freed_memory() -> None:
-    """What glibc kept would be no use to KenLM's programs or to Java."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
 
 
 def parse_memory(text: str) -> int:
