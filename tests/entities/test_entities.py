@@ -104,3 +104,10 @@ def test_members(parser, marked_text, expected):
 def test_a_long_chain_is_named_by_a_form_that_the_text_often_uses(parser, rare, times, name):
     syntax, linked = marked(parser, "{Edith}1 smiled. " * 60 + f"Then {{{rare}}}1 left. " * times)
     assert name_chain(syntax, linked.markables).name == name
+
+
+def test_a_form_of_address_is_no_alias(parser):
+    syntax, linked = marked(parser, "{Tom Vane}1 came. {Vane}1 sat. Yes, {sir}1, said Ann.")
+    linked.markables[2].name, linked.markables[2].name_tokens = ("sir",), (9, 10)
+    assert syntax.words[9] == "sir"
+    assert name_chain(syntax, linked.markables).aliases == ("Vane",)

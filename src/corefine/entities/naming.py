@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from corefine.entities.short_forms import as_written, has_article, name_tokens, short_tokens
+from corefine.lexicon.titles import TITLES
 from corefine.mentions.markable import Markable
 from corefine.mentions.names import initials
 from corefine.parse.syntax import Syntax
@@ -36,8 +37,20 @@ def name_chain(syntax: Syntax, chain: list[Markable]) -> Naming:
     else:
         source, spellings = _best_description(syntax, chain, is_he_or_she), []
         name = as_written(syntax, short_tokens(syntax, source))
-    aliases = tuple(spelling for spelling in dict.fromkeys(spellings) if spelling != name)
+    aliases = _aliases(name, spellings)
     return Naming(source, name, aliases, _semantic_class(syntax, source, chain), is_he_or_she)
+
+
+def _aliases(name: str, spellings: list[str]) -> tuple[str, ...]:
+    """Not "sir", "a Quaker", or another form with a possessive ending."""
+    forms = dict.fromkeys([name, *spellings])
+    return tuple(
+        form
+        for form in list(forms)[1:]
+        if form not in TITLES
+        and not form.startswith(("a ", "an "))
+        and not (form.endswith(("'s", "’s")) and form[:-2] in forms)
+    )
 
 
 def _best_name(syntax: Syntax, named: list[Markable], spellings: list[str]) -> int:
