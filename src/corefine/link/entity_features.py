@@ -10,6 +10,7 @@ from corefine.link.links import Link, Linked
 from corefine.link.pairs import Pairs, Scored, same
 from corefine.mentions.pronouns import FAMILIES
 from corefine.numeric.columns import Features, Ints, best_of_groups, total_before
+from corefine.parse.tags import SUBJECTS
 
 _MAX_CHAINS = 5
 _LEAST_PROBABILITY = 0.008
@@ -213,6 +214,6 @@ def _profiles(discourse: Discourse) -> Features:
         "singulars": noun & (traits["number"] == Number.SINGULAR),
         "people": noun & discourse.is_person,
         "things": noun & ~discourse.is_person,
-        "subjects": discourse.syntax.has_label("nsubj nsubjpass")[discourse.head],
+        "subjects": discourse.syntax.has_label(SUBJECTS)[discourse.head],
         "speakers": traits["speaks"],
     }

@@ -9,6 +9,7 @@ from itertools import pairwise
 from corefine.link.links import Link, Linked
 from corefine.mentions.markable import Markable
 from corefine.parse.syntax import Syntax
+from corefine.parse.tags import SUBJECTS
 from corefine.speakers.speech import Speech
 
 
@@ -23,7 +24,7 @@ def resolution_order(syntax: Syntax, speech: Speech, markables: list[Markable]) 
         human = markable.semantic_class == "person"
         if markable.pronoun is None:
             person_before |= human or (markable.kind == "name" and markable.semantic_class == "unknown")
-            subject_before |= syntax.labels[markable.head] in ("nsubj", "nsubjpass")
+            subject_before |= syntax.labels[markable.head] in SUBJECTS
             continue
         if markable.is_participant:
             ahead = widest.get(int(speech.speaker[markable.head]), -1)

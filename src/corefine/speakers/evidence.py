@@ -7,6 +7,7 @@ import numpy as np
 from corefine.lexicon.word_lists import word_set
 from corefine.numeric.columns import Doubles, Features, Ints, running_total
 from corefine.parse.syntax import Syntax
+from corefine.parse.tags import SUBJECTS
 from corefine.speakers.options import STEP_NAMES, Options
 from corefine.speakers.scene import Form
 from corefine.speakers.tags import TAG_VERBS
@@ -116,7 +117,7 @@ def _narration(options: Options) -> Features:
     first, stop = speeches.first[options.speech], speeches.stop[options.speech]
     crowded = speeches.crowded[options.speech]
     wanted = (speeches.frame[options.speech] + 1) * scene.n_chains + options.chain
-    subjects = options.talkers[syntax.has_label("nsubj nsubjpass")[scene.head[options.talkers]]]
+    subjects = options.talkers[syntax.has_label(SUBJECTS)[scene.head[options.talkers]]]
     is_tag = np.zeros(syntax.size + 1, dtype=bool)
     is_tag[scene.head[options.tag[options.tag >= 0]]] = True
     narrated = running_total(scene.speech.quotation < 0)

@@ -5,7 +5,15 @@ from typing import Literal
 
 from corefine.it.context import Context
 from corefine.lexicon.word_lists import word_set
-from corefine.parse.tags import ADJECTIVE_TAGS, ADVERB_TAGS, FINITE_TAGS, NOUN_TAGS, PROPER_TAGS, VERB_TAGS
+from corefine.parse.tags import (
+    ADJECTIVE_TAGS,
+    ADVERB_TAGS,
+    FINITE_TAGS,
+    NOUN_TAGS,
+    PROPER_TAGS,
+    SUBJECTS,
+    VERB_TAGS,
+)
 
 PhraseKind = Literal["adjective", "noun", "name", "pronoun", "number", "preposition"]
 
@@ -151,5 +159,5 @@ def _starts_subject(context: Context, at: int) -> bool:
     while context.tags[at] in _HEADS:
         at += 1
     return context.tags[at - 1] in NOUN_TAGS and (
-        context.tags[at] in FINITE_TAGS or context.deps[at - 1] in ("nsubj", "nsubjpass")
+        context.tags[at] in FINITE_TAGS or context.deps[at - 1] in SUBJECTS
     )
