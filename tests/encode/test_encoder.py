@@ -12,14 +12,15 @@ from hypothesis import strategies as st
 import corefine
 from corefine.encode.encoder import Encoder
 from corefine.encode.folder import TOKENIZER
-from corefine.encode.inputs import Framing, load_tokenizer, split_pieces, split_words, windows
+from corefine.encode.inputs import Framing, split_pieces, split_words, windows
+from corefine.encode.vocabulary import Vocabulary
 from corefine.parse.syntax import Syntax
 from corefine.storage.shipped import model_part
 
 ROOT = Path(__file__).parents[2]
 FOLDER = model_part(None, "encoder")
 NO_PYTORCH = "sys.modules['torch'] = None"
-PIECES = load_tokenizer(FOLDER / TOKENIZER)
+PIECES = Vocabulary.load(FOLDER / TOKENIZER)
 
 
 def chain_of(resolution, words, after=""):

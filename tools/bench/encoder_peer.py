@@ -14,7 +14,7 @@ import torch
 from transformers import RobertaConfig, RobertaModel
 
 from corefine.encode.folder import TOKENIZER
-from corefine.encode.inputs import load_tokenizer
+from corefine.encode.vocabulary import Vocabulary
 from corefine.storage.shipped import model_part
 
 SEGMENT = 512
@@ -25,10 +25,10 @@ def main() -> None:
     config = RobertaConfig(num_hidden_layers=6, max_position_embeddings=SEGMENT + 2)
     model = RobertaModel(config, add_pooling_layer=False).eval()
     # Our word pieces stand in for its own: English takes about as many of either.
-    tokenizer = load_tokenizer(model_part(None, "encoder") / TOKENIZER)
+    vocabulary = Vocabulary.load(model_part(None, "encoder") / TOKENIZER)
     with Path(sys.argv[1]).open(encoding="utf-8") as lines, torch.inference_mode():
         for line in lines:
-            for segment in torch.tensor([tokenizer.encode(json.loads(line)["text"]).ids]).split(SEGMENT, 1):
+            for segment in torch.tensor([vocabulary.pieces(json.loads(line)["text"])]).split(SEGMENT, 1):
                 model(segment)
 
 

@@ -13,7 +13,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from corefine.encode.facts import pair_facts
 from corefine.encode.folder import ENCODER_FORMAT, TOKENIZER
@@ -22,11 +21,11 @@ from corefine.encode.inputs import (
     READ_SCHEMES,
     Framing,
     Words,
-    load_tokenizer,
     split_pieces,
     windows,
 )
 from corefine.encode.passage import Passage
+from corefine.encode.vocabulary import Vocabulary
 from corefine.numeric.columns import Floats, Ints, group_starts
 from corefine.parse.syntax import Syntax
 
@@ -109,7 +108,7 @@ class Encoder:
         return scores[0], scores[1]
 
     def _windows(self, words: Words) -> Iterator[list[Floats]]:
-        for window in windows(split_pieces(words, self._tokenizer), Framing()):
+        for window in windows(split_pieces(words, self._vocabulary), Framing()):
             yield self._run(
                 "words", window.ids[None], window.shapes[None], window.first[None], window.last[None]
             )
@@ -129,9 +128,9 @@ class Encoder:
         return offset + first, extra + 1, logits[:, first, extra].T, classes, attention, vectors
 
     @cached_property
-    def _tokenizer(self) -> Tokenizer:
+    def _vocabulary(self) -> Vocabulary:
         ENCODER_FORMAT.open(self.folder, checksums=True)
-        return load_tokenizer(self.folder / TOKENIZER)
+        return Vocabulary.load(self.folder / TOKENIZER)
 
     def _run(self, graph: str, *inputs: NDArray, axis: int = 0) -> list[Floats]:
         """The outputs, without their `axis` for the batch of one."""

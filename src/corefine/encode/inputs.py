@@ -6,13 +6,12 @@ import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
-from pathlib import Path
+from itertools import chain, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
+from corefine.encode.vocabulary import Vocabulary
 from corefine.numeric.columns import Ints
 
 SCHEMES = ("onto", "gum", "litbank", "phrases", "gicoref", "tne", "gap")
@@ -30,7 +29,6 @@ SHAPES = 6
 _WORD = re.compile(r"\n[^\S\n]*\n\s*|\w+|[^\w\s]")
 _PLAIN = str.maketrans("‘’“”`–—", "''\"\"'--")
 _PARAGRAPH = "¶"
-_WORDS_PER_CALL = 4096
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,13 +63,6 @@ class Framing:
     closing: int = 102
 
 
-def load_tokenizer(path: Path) -> Tokenizer:
-    tokenizer = Tokenizer.from_file(str(path))
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
-    return tokenizer
-
-
 def split_words(text: str) -> Words:
     places = np.fromiter((at for word in _WORD.finditer(text) for at in word.span()), dtype=np.int64)
     starts, ends = places[::2], places[1::2]
@@ -92,25 +83,19 @@ def split_words(text: str) -> Words:
     return Words(starts, ends, [forms[number] for number in which], case + SHAPES // 2 * glued, keys.copy())
 
 
-def split_pieces(words: Words, tokenizer: Tokenizer) -> Pieces:
-    """`words` may not be empty. A few thousand go to the tokenizer at a time, which bounds its memory."""
-    ids: list[Ints] = []
-    firsts: list[Ints] = []
-    lasts: list[Ints] = []
-    shapes, done = [], 0
-    for start in range(0, len(words.forms), _WORDS_PER_CALL):
-        block = slice(start, start + _WORDS_PER_CALL)
-        forms, glued = words.forms[block], (words.shapes[block] >= SHAPES // 2).tolist()
-        parts = [form if is_glued else " " + form for form, is_glued in zip(forms, glued, strict=True)]
-        ends = np.cumsum([len(part) for part in parts])
-        encoded = tokenizer.encode("".join(parts), add_special_tokens=False)
-        piece_ends = np.maximum.accumulate([end for _, end in encoded.offsets] or [0])
-        for found, at in ((firsts, ends - [len(form) for form in forms]), (lasts, ends - 1)):
-            found.append(done + piece_ends.searchsorted(at, "right").clip(max=len(piece_ends) - 1))
-        ids.append(np.array(encoded.ids or [0], dtype=np.int64))
-        shapes.append(words.shapes[block][ends.searchsorted(piece_ends).clip(max=len(ends) - 1)])
-        done += len(piece_ends)
-    return Pieces(*map(np.concatenate, (ids, shapes, firsts, lasts)))
+def split_pieces(words: Words, vocabulary: Vocabulary) -> Pieces:
+    """`words` may not be empty. One that has no piece, as a control character, borrows the next."""
+    glued = (words.shapes >= SHAPES // 2).tolist()
+    cut = [
+        vocabulary.pieces(form if is_glued else " " + form)
+        for form, is_glued in zip(words.forms, glued, strict=True)
+    ]
+    if not any(cut):
+        cut[0] = [0]
+    sizes = np.fromiter(map(len, cut), dtype=np.int64)
+    ids, stops = np.fromiter(chain.from_iterable(cut), dtype=np.int64), sizes.cumsum()
+    first = (stops - sizes).clip(max=len(ids) - 1)
+    return Pieces(ids, words.shapes.repeat(sizes), first, np.maximum(stops - 1, first))
 
 
 def windows(pieces: Pieces, framing: Framing) -> Iterator[Pieces]:

@@ -13,8 +13,9 @@ from toy_encoders import toy_lessons, write_base
 
 from corefine.encode.encoder import Encoder
 from corefine.encode.folder import TOKENIZER
-from corefine.encode.inputs import MAX_WIDTH, READ_SCHEMES, Framing, load_tokenizer, split_words
+from corefine.encode.inputs import MAX_WIDTH, READ_SCHEMES, Framing, split_words
 from corefine.encode.passage import Passage
+from corefine.encode.vocabulary import Vocabulary
 from corefine.parse.syntax import Syntax
 from corefine.storage.shipped import model_part
 from corefine.train.encoder import recipe
@@ -70,7 +71,7 @@ def assert_runs_as_defined(folder, network, syntax, tolerance):
         encoder.read(syntax),
         Passage.of(syntax, np.arange(syntax.size), syntax.parsed.paragraph_starts),
     )
-    *inputs, keys = Batcher(load_tokenizer(folder / TOKENIZER), Framing())([passage.words])
+    *inputs, keys = Batcher(Vocabulary.load(folder / TOKENIZER), Framing())([passage.words])
     _, first, width, *_ = reading.words
     chosen = torch.tensor(first * MAX_WIDTH + width - 1)
     words, it = network.eval().words(*inputs)
@@ -100,7 +101,7 @@ def test_the_shipped_graphs_run_as_the_network_does(parser):
 
 @torch.no_grad()
 def test_a_text_is_read_alike_alone_and_in_a_batch(built):
-    batcher = Batcher(load_tokenizer(built.folder / TOKENIZER), Framing(core=20, left=4, right=2))
+    batcher = Batcher(Vocabulary.load(built.folder / TOKENIZER), Framing(core=20, left=4, right=2))
     texts = [split_words(f"{TEXT} " * 5), split_words(TEXT)]
     together, alone = (built.network.eval().words(*batcher(each)[:-1])[0] for each in (texts, texts[1:]))
     assert torch.allclose(together[1, : alone.shape[1]], alone[0], atol=1e-4)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from corefine.encode.inputs import CLASSES, MAX_WIDTH, Framing, Words, split_pieces, windows
+from corefine.encode.vocabulary import Vocabulary
 from corefine.evaluate.gold import GoldDocument
 
 NO_WORD, NO_CLASS = -1, -100
@@ -33,11 +33,11 @@ class Batch(NamedTuple):
 
 @dataclass(frozen=True)
 class Batcher:
-    tokenizer: Tokenizer
+    vocabulary: Vocabulary
     framing: Framing
 
     def __call__(self, texts: Sequence[Words]) -> Batch:
-        framed = [list(windows(split_pieces(words, self.tokenizer), self.framing)) for words in texts]
+        framed = [list(windows(split_pieces(words, self.vocabulary), self.framing)) for words in texts]
         every = [window for text in framed for window in text]
         ids, firsts, lasts, done = _padded([window.ids for window in every]), [], [], 0
         for text in framed:

@@ -14,13 +14,13 @@ from typing import Any
 import onnx
 import torch
 from onnx import numpy_helper
-from tokenizers import Tokenizer
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel
 
 from corefine.encode.facts import N_FACTS
 from corefine.encode.folder import CONFIG, ENCODER_FORMAT, GRAPHS, TOKENIZER, copy_encoder
 from corefine.encode.inputs import READ_SCHEMES
+from corefine.encode.vocabulary import Vocabulary
 from corefine.train.encoder.network import EncoderNetwork
 
 # Seven bits: with eight, processors without VNNI overflow in ONNX Runtime's integer products.
@@ -102,7 +102,7 @@ def _for_export(network: EncoderNetwork) -> EncoderNetwork:
 
 
 def export_encoder(
-    network: EncoderNetwork, tokenizer: Tokenizer, folder: Path, details: dict[str, Any]
+    network: EncoderNetwork, vocabulary: Vocabulary, folder: Path, details: dict[str, Any]
 ) -> None:
     """The network must be a BERT, as the student is."""
     network, size = _for_export(network), network.mix.out_features
@@ -126,7 +126,7 @@ def export_encoder(
     for name, (method, inputs) in traced.items():
         _write_graph(_Graph(network, method), inputs, folder / f"{name}.onnx")
     network.encoder.config.to_json_file(folder / CONFIG)
-    tokenizer.save(str(folder / TOKENIZER), pretty=False)
+    vocabulary.save(folder / TOKENIZER)
     files = [CONFIG, TOKENIZER, *(f"{name}.onnx" for name in GRAPHS)]
     ENCODER_FORMAT.seal(folder, [folder / name for name in files], details)
 

@@ -14,7 +14,8 @@ import torch
 from torch import Tensor
 
 from corefine.encode.folder import TOKENIZER
-from corefine.encode.inputs import READ_SCHEMES, Framing, load_tokenizer, split_words
+from corefine.encode.inputs import READ_SCHEMES, Framing, split_words
+from corefine.encode.vocabulary import Vocabulary
 from corefine.evaluate.gold import GoldDocument
 from corefine.train.encoder.batches import Batch, Batcher, gold_spans
 from corefine.train.encoder.export import import_encoder, replace_weights
@@ -48,7 +49,7 @@ class FineTuner:
         """The scorer of `scheme` becomes the first, which proposes the mentions."""
         torch.manual_seed(seed)
         self._source, self._random = source, random.Random(seed)
-        self._batcher = Batcher(load_tokenizer(source / TOKENIZER), Framing())
+        self._batcher = Batcher(Vocabulary.load(source / TOKENIZER), Framing())
         self._network = import_encoder(source, _DROPOUT).train()
         self._network.copy_scheme(scheme, 0)
         self._before = copy.deepcopy(self._network).eval().requires_grad_(False)

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
-from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedConfig
 
 from corefine.encode.folder import CONFIG, TOKENIZER
-from corefine.encode.inputs import Framing, load_tokenizer
+from corefine.encode.inputs import Framing
+from corefine.encode.vocabulary import Vocabulary
 from corefine.train.encoder.batches import Batcher
 from corefine.train.encoder.network import EncoderNetwork
 
@@ -37,32 +37,29 @@ class Model:
         encoder = AutoModel.from_pretrained(
             base, config=config, dtype=torch.float32, **_without_pooler(config)
         )
-        return cls._of(
-            EncoderNetwork(encoder, dropout), AutoTokenizer.from_pretrained(base).backend_tokenizer
-        )
+        vocabulary = Vocabulary(AutoTokenizer.from_pretrained(base).backend_tokenizer.to_str())
+        return cls._of(EncoderNetwork(encoder, dropout), vocabulary)
 
     @classmethod
     def load(cls, folder: Path) -> "Model":
         config = AutoConfig.from_pretrained(folder)
         network = EncoderNetwork(AutoModel.from_config(config, **_without_pooler(config)))
         network.load_state_dict(torch.load(folder / _WEIGHTS, map_location="cpu", weights_only=True))
-        return cls._of(network.eval(), load_tokenizer(folder / TOKENIZER))
+        return cls._of(network.eval(), Vocabulary.load(folder / TOKENIZER))
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self.network.encoder.config.to_json_file(folder / CONFIG)
-        self.batcher.tokenizer.save(str(folder / TOKENIZER), pretty=False)
+        self.batcher.vocabulary.save(folder / TOKENIZER)
         torch.save(self.network.state_dict(), folder / _WEIGHTS)
 
     @classmethod
-    def _of(cls, network: EncoderNetwork, tokenizer: Tokenizer) -> "Model":
-        tokenizer.no_truncation()
-        tokenizer.no_padding()
-        opening, closing = tokenizer.encode("").ids
+    def _of(cls, network: EncoderNetwork, vocabulary: Vocabulary) -> "Model":
+        opening, closing = vocabulary.enclosing_ids
         framing = replace(
             Framing(*_WINDOWS[network.encoder.config.model_type]), opening=opening, closing=closing
         )
-        return cls(network, Batcher(tokenizer, framing))
+        return cls(network, Batcher(vocabulary, framing))
 
 
 def _without_pooler(config: PreTrainedConfig) -> dict[str, bool]:

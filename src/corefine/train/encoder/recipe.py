@@ -77,4 +77,4 @@ def build_encoder(
                 progress.advance(1)
     torch.manual_seed(0)
     distil(student.network, sorted(labels.iterdir()), recipe.passes, recipe.rate, device, progress)
-    export_encoder(student.network, student.batcher.tokenizer, folder, {"base": recipe.student})
+    export_encoder(student.network, student.batcher.vocabulary, folder, {"base": recipe.student})
