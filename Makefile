@@ -7,11 +7,12 @@ DATA ?= $(or $(wildcard ../shared/data),data)
 BIN := $(VENV)/bin
 COREFINE := $(BIN)/corefine
 ON_PATH := PATH="$(abspath $(BIN)):$$PATH"
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+INSTALL := $(PIP_INSTALL) --constraint constraints.txt
 EXAMPLE := Odette bought a boat. It is clear that she loves it. Odette sails every week.
 
 .DEFAULT_GOAL := demo
-.PHONY: demo test test-lowest setup setup-train model index starter-index lexicon encoder train score papers data bench bundle
+.PHONY: demo test test-install test-lowest setup setup-train model index starter-index lexicon encoder train score papers data bench bundle
 
 demo: model
 	$(COREFINE) explain "$(EXAMPLE)"
@@ -23,7 +24,10 @@ test: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache --no-logo
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+test-install:
+	$(PYTHON) tools/check_install.py
 
 # The tests, with each lower bound of pyproject.toml, but those of `dev`, as an exact pin. OPTIONS= goes to pytest.
 LOWEST := build/lowest
@@ -55,9 +59,10 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "corefine needs Python 3.11 or newer. Name one with PYTHON=.")'
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
+# With no constraints, as the README installs it.
+$(VENV)/.installed: pyproject.toml | $(BIN)/python
 	@echo "Installing corefine in $(VENV)..."
-	$(INSTALL) --editable .
+	$(PIP_INSTALL) --editable .
 	@touch $@
 
 $(VENV)/.all-installed: pyproject.toml constraints.txt | $(BIN)/python

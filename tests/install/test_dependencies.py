@@ -1,3 +1,4 @@
+import re
 import tomllib
 from pathlib import Path
 
@@ -10,18 +11,18 @@ GROUPS = {"": PROJECT["dependencies"], **PROJECT["optional-dependencies"]}
 REQUIRED = [(group, Requirement(line)) for group, lines in GROUPS.items() for line in lines]
 
 
-def test_all_that_users_install_has_a_lower_bound():
+def test_all_that_users_install_has_both_bounds():
     unbounded = [
         required.name
         for group, required in REQUIRED
-        if group != "dev" and ">=" not in {clause.operator for clause in required.specifier}
+        if group != "dev" and {clause.operator for clause in required.specifier} != {">=", "<"}
     ]
     assert unbounded == []
 
 
 def test_every_dependency_but_pip_is_pinned_within_its_bounds():
     lines = (ROOT / "constraints.txt").read_text().splitlines()
-    pairs = (line.split("==") for line in lines if not line.startswith("#"))
+    pairs = (re.split("[=<]=", line) for line in lines if not line.startswith("#"))
     pins = {canonicalize_name(name): version for name, version in pairs}
     wrong = [
         required.name
