@@ -76,24 +76,37 @@ def docx(body, styles="", strict=False):
     )
 
 
-def pdf(*pages):
-    """A page is a list of (x, y, font size, text), or None for a picture that fills it."""
-    picture = "q 600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q"
+def picture(width=600, height=800):
+    return f"q {width} 0 0 {height} 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q"
+
+
+def pdf(*pages, turned=0, rotate=0, xmp=None):
+    """A page lists (x, y, font size, text) and drawing commands, or is None for a picture that fills it.
+
+    `turned` draws the pages so that they are upright with that `rotate`.
+    """
+    matrix = {0: "1 0 0 1 0 0", 90: "0 1 -1 0 800 0", 180: "-1 0 0 -1 600 800", 270: "0 -1 1 0 0 600"}[turned]
+    size = "800 600" if turned % 180 else "600 800"
     kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
-        "<< /Type /Catalog /Pages 2 0 R >>",
+        f"<< /Type /Catalog /Pages 2 0 R /Metadata {4 + 2 * len(pages)} 0 R >>",
         f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>",
         "<< /Type /Font /Subtype /Type1 /BaseFont /Courier >>",
     ]
     for page in pages:
-        content = "\n".join(f"BT /F {size} Tf {x} {y} Td ({text}) Tj ET" for x, y, size, text in page or [])
-        content = picture if page is None else content
+        content = f"{matrix} cm\n" + "\n".join(
+            item if isinstance(item, str) else "BT /F {2} Tf {0} {1} Td ({3}) Tj ET".format(*item)
+            for item in ([picture()] if page is None else page)
+        )
         objects += [
-            f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Contents {len(objects) + 2} 0 R "
-            "/Resources << /Font << /F 3 0 R >> >> >>",
+            f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 {size}] /Contents {len(objects) + 2} 0 R "
+            f"/Rotate {rotate} /Resources << /Font << /F 3 0 R >> >> >>",
             f"<< /Length {len(content)} >>\nstream\n{content}\nendstream",
         ]
-    objects.append("<< /Title (Boats) /Author (Ann Lee) /CreationDate (D:19900501120000Z) >>")
+    objects.append(f"<< /Length {len(xmp)} >>\nstream\n{xmp}\nendstream" if xmp else "null")
+    objects.append(
+        "<< >>" if xmp else "<< /Title (Boats) /Author (Ann Lee) /CreationDate (D:19900501120000Z) >>"
+    )
     body, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):
         table += f"{len(body):010} 00000 n \n"

@@ -1,48 +1,96 @@
-"""The lines of a PDF page, in the order in which it draws them."""
+"""The lines of a PDF page, in the order in which it draws them, with the page turned upright."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, islice
 
 import pypdfium2 as pdfium
 
 from corefine.read.note_marks import raised
-from corefine.read.printed import Line, Word
+from corefine.read.printed import Line, Page, Word
 
 _WORD_BREAK = "\ufffe"
 """PDFium's mark for a hyphen at the end of a line."""
 _WORD = re.compile(f"[^\\s{_WORD_BREAK}]+{_WORD_BREAK}?|{_WORD_BREAK}")
 _MAY_BE_RAISED = re.compile(r"[\d*†‡]")
+_LATIN_WORD = re.compile("[A-Za-z]{3,}")
+_SAMPLED_WORDS = 25
 
 Box = tuple[float, float, float, float]
 """Left, bottom, right and top."""
 
 
-def page_lines(page: pdfium.PdfPage) -> list[Line]:
-    lines: list[list[Word]] = []
+def printed_page(page: pdfium.PdfPage, number: int) -> Page:
+    """The way that the text runs says where the top is: `/Rotate` may leave a page or a table on its side."""
     with closing(page.get_textpage()) as layer:
-        text, last = layer.get_text_range(errors="replace"), layer.count_chars() - 1
-        # PDFium counts UTF-16 units.
-        units = list(accumulate((1 + (character > "\uffff") for character in text), initial=0))
+        text, box = _characters(layer)
+        rotation = _direction(text, box)
+        if rotation in (None, page.get_rotation()):
+            return _page(page, number, text, box)
+    # PDFium orders the pieces of a line by the page's rotation. The file is not changed.
+    page.set_rotation(rotation)
+    with closing(page.get_textpage()) as layer:
+        return _page(page, number, *_characters(layer))
 
-        def box(index: int) -> Box:
-            character = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(layer, units[index])
-            return layer.get_charbox(min(max(character, 0), last), loose=True)
 
-        end = 0
-        for match in _WORD.finditer(text):
-            previous = lines[-1][-1] if lines else None
-            word = _word(match, box, previous)
-            if previous is None:
-                lines.append([word])
-            elif word.text.startswith(("[", "^")) and word.text != match[0] and _follows(word, previous, 0.4):
-                lines[-1][-1] = previous._replace(text=previous.text + word.text, right=word.right)
-            elif text[end : match.start()] == " " or _follows(word, previous, 1):
-                lines[-1].append(word)
-            else:
-                lines.append([word])
-            end = match.end()
+def _characters(layer: pdfium.PdfTextPage) -> tuple[str, Callable[[int], Box]]:
+    text, last = layer.get_text_range(errors="replace"), layer.count_chars() - 1
+    # PDFium counts UTF-16 units.
+    units = list(accumulate((1 + (character > "\uffff") for character in text), initial=0))
+
+    def box(index: int) -> Box:
+        character = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(layer, units[index])
+        return layer.get_charbox(min(max(character, 0), last), loose=True)
+
+    return text, box
+
+
+def _direction(text: str, box: Callable[[int], Box]) -> int | None:
+    """The clockwise rotation, in degrees, that makes most words run to the right."""
+    words = list(_LATIN_WORD.finditer(text))
+    votes: Counter[int] = Counter()
+    for word in islice(words, 0, None, len(words) // _SAMPLED_WORDS + 1):
+        first, last = box(word.start()), box(word.end() - 1)
+        right, up = last[0] - first[0], last[1] - first[1]
+        votes[(0 if right >= 0 else 180) if abs(right) >= abs(up) else (90 if up > 0 else 270)] += 1
+    return votes.most_common(1)[0][0] if votes else None
+
+
+def _turned(box: Box, rotation: int) -> Box:
+    for _ in range(rotation // 90):
+        left, bottom, right, top = box
+        box = bottom, -right, top, -left
+    return box
+
+
+def _page(page: pdfium.PdfPage, number: int, text: str, box: Callable[[int], Box]) -> Page:
+    rotation = page.get_rotation()
+    x, y, _, top = _turned(page.get_bbox(), rotation)
+
+    def upright(index: int) -> Box:
+        left, low, right, high = _turned(box(index), rotation)
+        return left - x, low - y, right - x, high - y
+
+    return Page(number, _lines(text, upright), 0, top - y)
+
+
+def _lines(text: str, box: Callable[[int], Box]) -> list[Line]:
+    lines: list[list[Word]] = []
+    end = 0
+    for match in _WORD.finditer(text):
+        previous = lines[-1][-1] if lines else None
+        word = _word(match, box, previous)
+        if previous is None:
+            lines.append([word])
+        elif word.text.startswith(("[", "^")) and word.text != match[0] and _follows(word, previous, 0.4):
+            lines[-1][-1] = previous._replace(text=previous.text + word.text, right=word.right)
+        elif text[end : match.start()] == " " or _follows(word, previous, 1):
+            lines[-1].append(word)
+        else:
+            lines.append([word])
+        end = match.end()
     return list(map(Line, lines))
 
 

@@ -41,7 +41,7 @@ def split_running_heads(pages: list[Page]) -> tuple[list[list[Line]], list[str]]
     return bodies, list(heads.values())
 
 
-def _from_edge(line: Line, page: Page) -> float:
+def from_edge(line: Line, page: Page) -> float:
     return min(line.bottom - page.bottom, page.top - line.bottom) / max(page.top - page.bottom, 1)
 
 
@@ -51,7 +51,7 @@ def _in_margins(page: Page) -> Iterator[Line]:
     for edge in (upwards[: _MAX_LINES + 1], upwards[: -_MAX_LINES - 2 : -1]):
         outer: list[Line] = []
         for line, inner in pairwise([*edge, None]):
-            if line is None or _from_edge(line, page) > _margin(line):
+            if line is None or from_edge(line, page) > _margin(line):
                 break
             outer.append(line)
             apart = inner is None or abs(line.bottom - inner.bottom) > 1.5 * line.height
