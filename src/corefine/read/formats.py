@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import PurePath
 
+from corefine.read.gutenberg import split_book
 from corefine.read.items import Document, ReadError, Unreadable
 from corefine.read.streams import OpenFile, decode, read_text
 
@@ -81,7 +82,7 @@ _OPENINGS = [
 
 
 def read_plain_text(file: OpenFile) -> Document:
-    return file.document(read_text(file.stream))
+    return file.document(*split_book(read_text(file.stream)))
 
 
 def find_format(name: str, head: bytes) -> Format:

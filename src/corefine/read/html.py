@@ -9,6 +9,7 @@ from resiliparse.extract.html2text import extract_plain_text
 from resiliparse.parse.encoding import bytes_to_str, map_encoding_to_html5
 from resiliparse.parse.html import HTMLTree, NodeType
 
+from corefine.read.gutenberg import split_book
 from corefine.read.items import Document
 from corefine.read.note_marks import raised
 from corefine.read.streams import OpenFile, clean_text, decode, read_whole
@@ -61,7 +62,8 @@ def read_html(file: OpenFile) -> Document:
     html = clean_text(decode_html(read_whole(file.stream)))
     is_xhtml = ".xhtml" in file.path.name.lower() or _IS_XHTML.match(html)
     tree: Any = HTMLTree.parse(xhtml_as_html(html) if is_xhtml else html)
-    return file.document(visible_text(tree, is_web_page=True), page_fields(tree))
+    text, in_header = split_book(visible_text(tree, is_web_page=True))
+    return file.document(text, page_fields(tree) | in_header)
 
 
 def declared_encoding(data: bytes) -> str | None:
@@ -168,6 +170,9 @@ def _is_hidden(attributes: dict[str, str]) -> bool:
 
 
 def _is_furniture(element: Any, attributes: dict[str, str]) -> bool:
+    if attributes.get("id") == "pg-footer":
+        # Project Gutenberg's licence, which is kept in the metadata.
+        return False
     return attributes.get("role") in _FURNITURE_ROLES or (
         element.tag == "footer" and element.parent.tag == "body"
     )

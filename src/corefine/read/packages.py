@@ -9,6 +9,9 @@ from corefine.read.items import ReadError
 from corefine.read.streams import read_whole
 
 _ELEMENTS, _TERMS = ".//{http://purl.org/dc/elements/1.1/}", ".//{http://purl.org/dc/terms/}"
+_OPF = "{http://www.idpf.org/2007/opf}"
+# What an EPUB's date may be the date of, from the best down. That of a change to the file is not the book's.
+_EVENTS = ("original-publication", "publication", "published", "issued", "", "creation", "ops-publication")
 
 
 def open_zip(path: Path) -> ZipFile:
@@ -28,15 +31,28 @@ def read_xml(archive: ZipFile, name: str) -> ElementTree.Element:
 
 
 def dublin_core(root: ElementTree.Element) -> dict[str, str]:
-    def values(*paths: str) -> list[str]:
-        return [
-            text for path in paths for found in root.iterfind(path) if (text := (found.text or "").strip())
-        ]
+    # EPUB 2 says what kind a value is in an attribute, and EPUB 3 in an element that refines it.
+    refined: dict[tuple[str, str], list[str]] = {}
+    for meta in root.iterfind(".//{*}meta[@refines]"):
+        key = meta.attrib["refines"].removeprefix("#"), meta.get("property", "")
+        refined.setdefault(key, []).append(meta.text or "")
 
-    places = values(_ELEMENTS + "identifier", _ELEMENTS + "source")
+    def values(path: str, aspect: str = "", wanted: tuple[str, ...] = ("",)) -> list[str]:
+        """Those whose `aspect` is one of the wanted."""
+        texts = []
+        for found in root.iterfind(path):
+            own = found.get(_OPF + aspect, found.get(aspect, ""))
+            kinds = refined.get((found.get("id", ""), aspect), [own])
+            if (text := (found.text or "").strip()) and any(kind.strip().lower() in wanted for kind in kinds):
+                texts.append(text)
+        return texts
+
+    titles = values(_ELEMENTS + "title", "title-type", ("main",)) + values(_ELEMENTS + "title")
+    dates = [date for event in _EVENTS for date in values(_ELEMENTS + "date", "event", (event,))]
+    places = values(_ELEMENTS + "identifier") + values(_ELEMENTS + "source")
     return {
-        "title": next(iter(values(_ELEMENTS + "title")), ""),
-        "author": "; ".join(values(_ELEMENTS + "creator")),
-        "date": next(iter(values(_ELEMENTS + "date", _TERMS + "created")), ""),
+        "title": next(iter(titles), ""),
+        "author": "; ".join(values(_ELEMENTS + "creator", "role", ("", "aut", "author", "cre"))),
+        "date": next(iter(dates + values(_TERMS + "created")), ""),
         "url": next((place for place in places if place.startswith(("http://", "https://"))), ""),
     }
