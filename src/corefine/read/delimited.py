@@ -4,10 +4,11 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterator
-from itertools import chain, islice, takewhile
+from itertools import chain, islice, pairwise, takewhile
 
 from corefine.read.items import Document, Unreadable
 from corefine.read.limits import MAX_RECORD_BYTES
+from corefine.read.line_breaks import ends_sentence
 from corefine.read.records import find_column, find_columns, make_document, missing_column
 from corefine.read.streams import OpenFile, text_lines
 
@@ -28,7 +29,8 @@ def read_delimited(file: OpenFile) -> Iterator[Document | Unreadable]:
     number = 0
     body = chain(head[header_lines:], lines)
     padded = ", " in head[header_lines - 1]
-    for first, last, cells in _rows(body, delimiter, len(header), padded):
+    text_index = header.index(columns.text) if columns.text in header else -1
+    for first, last, cells, written in _rows(body, delimiter, len(header), padded):
         place = (
             f"line {header_lines + first}"
             if first == last
@@ -42,12 +44,33 @@ def read_delimited(file: OpenFile) -> Iterator[Document | Unreadable]:
         elif "".join(cells[len(header) :]).strip():
             reason = f"{len(cells)} cells under {len(header)} columns; quote text that holds {delimiter!r}"
             yield Unreadable(file.source, place, reason)
+        elif rest := _cut_off(cells, written, delimiter, text_index):
+            reason = (
+                f"the {delimiter!r} before {rest[:30]!r} may end a cell or be part of a sentence; "
+                f"quote text that holds {delimiter!r}"
+            )
+            yield Unreadable(file.source, place, reason)
         else:
             row = {name: cell.strip() for name, cell in zip(header, cells, strict=False) if name.strip()}
             if row.get(columns.text or ""):
                 yield make_document(file, number, row, columns)
             else:
                 yield Unreadable(file.source, place, f"the {columns.text!r} cell is empty")
+
+
+def _cut_off(cells: list[str], written: str, delimiter: str, text_index: int) -> str:
+    """A cell that reads as the rest of the sentence in the cell before it, where neither is quoted."""
+    if delimiter not in ",;":
+        return ""
+    for index, (cell, rest) in enumerate(pairwise(cells)):
+        is_prose = index == text_index or " " in cell.strip()
+        if not is_prose and index == 0 and all(later[:1] in ("", " ") for later in cells[1:]):
+            # The row has a space after every delimiter.
+            break
+        runs_on = rest[:1] == " " and rest.lstrip()[:1].islower()
+        if runs_on and is_prose and not ends_sentence(cell) and f"{cell}{delimiter}{rest}" in written:
+            return rest.strip()
+    return ""
 
 
 def _find_header(head: list[str], text_column: str) -> tuple[int, str, list[str]]:
@@ -83,8 +106,8 @@ def _is_data(cells: list[str], rows_above: list[list[str]]) -> bool:
 
 def _rows(
     lines: Iterator[str], delimiter: str, width: int, padded: bool
-) -> Iterator[tuple[int, int, list[str] | csv.Error]]:
-    """Each row's first and last line, and its cells. A stray quotation mark costs no other row."""
+) -> Iterator[tuple[int, int, list[str] | csv.Error, str]]:
+    """Each row's first and last line, its cells and its text. A stray quotation mark costs no other row."""
     again: deque[str] = deque()
     taken: list[str] = []
 
@@ -115,7 +138,7 @@ def _rows(
             del taken[1:]
             cells = taken[0].split(delimiter) if may_be_unquoted else cells
         first, last = last + 1, last + len(taken)
-        yield first, last, cells
+        yield first, last, cells, "".join(taken)
 
 
 def _are_rows(lines: list[str], delimiter: str, width: int) -> bool:

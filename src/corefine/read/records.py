@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 from corefine.errors import CorefineError
 from corefine.read.items import Document, ReadError, ReadOptions
 from corefine.read.streams import OpenFile
+from corefine.read.subtokens import from_subtokens
 from corefine.source import Source
 
-NESTED_COLUMNS = ("turns", "sentences", "speakers", "metadata")
+NESTED_COLUMNS = ("turns", "sentences", "speakers", "subtoken_map", "sentence_map", "metadata")
 _NAMED_FIELDS = ("title", "author", "date", "url")
 _MAX_LISTED = 30
 
@@ -61,6 +62,8 @@ def record_source(row: Mapping[Any, Any], text_column: str | None) -> Source:
     if not text and isinstance(turns, list) and turns:
         return Source.from_turns(turns)
     if not text and isinstance(sentences, list) and (sentences or text_column is None):
+        if row.get("subtoken_map"):
+            return from_subtokens(row)
         return Source.from_sentences(sentences, row.get("speakers") or None)
     if isinstance(text, str):
         return _with_tokens(Source(text), sentences) if isinstance(sentences, list) else Source(text)
@@ -89,7 +92,7 @@ def plain_fields(row: Mapping[Any, Any]) -> dict[str, str]:
     fields = dict(_plain(row))
     if isinstance(nested := row.get("metadata"), dict):
         for key, value in _plain(nested):
-            fields[f"metadata.{key}" if key in fields else key] = value
+            fields[f"metadata.{key}" if fields.get(key) not in (None, "", value) else key] = value
     return fields
 
 

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from corefine.read.items import Document, ReadError
 from corefine.read.line_breaks import ends_sentence, opens_sentence
+from corefine.read.rolling import repeated_words
 from corefine.read.streams import OpenFile, read_text
 from corefine.source import Source
 
@@ -63,22 +64,32 @@ def _seconds(time: str) -> float:
     return sum(float(part) * 60**power for power, part in enumerate(time.replace(",", ".").split(":")[::-1]))
 
 
+def _voiced_lines(payload: str) -> list[tuple[str, str]]:
+    spoken = ["", *_VOICE.split(payload)]
+    return [
+        (unescape(voice), text)
+        for voice, words in zip(spoken[::2], spoken[1::2], strict=True)
+        for line in _TAG.sub("", words).split("\n")
+        if (text := " ".join(unescape(line).split()))
+    ]
+
+
 def _lines(content: str) -> Iterator[_Line]:
-    # Captions that roll up the screen show each line again in the next cue.
-    rolling = _WORD_TIME.search(content) is not None
-    last_end, last_text = 0.0, ""
-    for start, end, payload in _cues(content):
+    cues = [(start, end, _voiced_lines(payload)) for start, end, payload in _cues(content)]
+    shown = [[text for _, text in lines] for _, _, lines in cues]
+    repeats = repeated_words(shown, has_word_times=_WORD_TIME.search(content) is not None)
+    last_end = 0.0
+    for (start, end, lines), repeated in zip(cues, repeats, strict=True):
         opens_cue = True
-        spoken = ["", *_VOICE.split(payload)]
-        for voice, words in zip(spoken[::2], spoken[1::2], strict=True):
-            for text in (" ".join(unescape(line).split()) for line in _TAG.sub("", words).split("\n")):
-                if text and not (rolling and opens_cue and text == last_text):
-                    mark = _NEW_SPEAKER.match(text)
-                    paused = opens_cue and start - last_end >= _PAUSE_SECONDS
-                    yield _Line(
-                        text[mark.end() :] if mark else text, unescape(voice), bool(mark), opens_cue, paused
-                    )
-                    opens_cue, last_text = False, text
+        for voice, line in lines:
+            words = line.split()
+            if text := " ".join(words[repeated:]):
+                opens_cue = opens_cue and not repeated
+                mark = _NEW_SPEAKER.match(text)
+                paused = opens_cue and start - last_end >= _PAUSE_SECONDS
+                yield _Line(text[mark.end() :] if mark else text, voice, bool(mark), opens_cue, paused)
+                opens_cue = False
+            repeated = max(0, repeated - len(words))
         last_end = end
 
 
