@@ -6,11 +6,13 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from udapi import Document as Treebank
 from udtools import Validator
 
 from corefine.evaluate.gold import GoldDocument
 from corefine.evaluate.official import write_official
 from corefine.read.items import Document
+from corefine.read.reader import read_documents
 from corefine.run.collection import run_collection
 from corefine.run.exports import EXPORTS
 from corefine.run.settings import Settings
@@ -81,3 +83,41 @@ def test_both_formats_keep_the_users_tokens(resolver, tmp_path, faults):
 def test_a_kept_document_gets_its_new_id_and_number(resolver, name, text):
     before, now = exported(name, resolver, Source(text)), exported(name, resolver, Source(text), "b", 12)
     assert EXPORTS[name].relabel(before, {"doc_id": "b"}, 12) == now
+
+
+def test_control_characters_leave_corefud_valid(resolver, tmp_path, faults):
+    text = " ".join(
+        f"Ann{code} saw {code} it." for code in map(chr, [*range(32), *range(127, 160), 0x2028, 0xFFFD])
+    )
+    (tmp_path / "a.conllu").write_bytes(exported("corefud", resolver, Source(text), "a\0"))
+    assert b"\0" not in (tmp_path / "a.conllu").read_bytes()
+    assert faults(tmp_path / "a.conllu") == []
+
+
+@pytest.mark.parametrize("newdoc", ["# newdoc id = boats", "# newdoc"])
+def test_corefud_from_conllu_lines_up_with_its_input(resolver, tmp_path, faults, newdoc):
+    sentences = {
+        "d1-1": "1:The 1.1:_ 2:old 3:woman 4-5:won't 4:will 5:not 6:sail 7:.",
+        "boats-2": "0.1:_ 1-2:She's 1:She 2:'s 3:tired 3.1:is 4:.",
+    }
+    key, response = tmp_path / "key.conllu", tmp_path / "response.conllu"
+    lines = [newdoc]
+    for name, words in sentences.items():
+        lines += [
+            f"# sent_id = {name}",
+            *("\t".join([*word.split(":"), *"________"]) for word in words.split()),
+            "",
+        ]
+    key.write_text("\n".join(lines) + "\n")
+    [document] = read_documents(key)
+    [content] = EXPORTS["corefud"].write({1: (document, resolver.resolve(document.as_source()))})
+    response.write_bytes(EXPORTS["corefud"].relabel(content, {"doc_id": document.doc_id}, 7))
+    assert faults(response) == []
+
+    def compared(path):
+        rows = [line.split("\t")[:2] for line in path.read_text().splitlines() if "\t" in line]
+        return rows, [(tree.newdoc, tree.sent_id) for tree in Treebank(str(path)).trees]
+
+    assert compared(response) == compared(key)
+    first = Treebank(str(response)).coref_mentions[0]
+    assert (first.head.form, first.entity.eid[:3]) == ("woman", "d7.")

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, groupby, islice
 
 from corefine.read.conll import BEGIN, split_parts
-from corefine.read.conllu import join_sentences, parse_sentences, split_conllu, split_documents
+from corefine.read.conllu import given_lines, join_sentences, parse_sentences, split_conllu, split_documents
 from corefine.read.items import BadLine, Document, ReadError, Unreadable
 from corefine.read.streams import OpenFile, text_lines
 from corefine.source import Source, join_turns
@@ -67,4 +68,5 @@ def _conllu_documents(file: OpenFile, lines: Iterable[str]) -> Iterator[Document
         fields = {
             key.removeprefix("meta::"): value for key, value in header.items() if key.startswith("meta::")
         }
-        yield file.document(source, fields, header.get("newdoc id") or f"{file.name}:{number}")
+        document = file.document(source, fields, header.get("newdoc id") or f"{file.name}:{number}")
+        yield replace(document, conllu=given_lines(sentences))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from corefine.read.items import BadLine
 from corefine.source import Source, Span
+from corefine.source.given import GivenLines, GivenSentence
 
 _ID = re.compile(r"([0-9]+)(?:([-.])([0-9]+))?")
 
@@ -34,6 +35,8 @@ class Sentence:
     words: list[Word] = field(default_factory=list)
     text: str = ""
     space_after: bool = True
+    lines: list[tuple[str, str]] = field(default_factory=list)
+    """The ID and FORM of every line, multiword tokens too."""
 
     def write(self, form: str, misc: str) -> int:
         """Append a surface token to the text and return its start."""
@@ -100,6 +103,13 @@ def join_sentences(sentences: Iterable[Sentence]) -> Source:
     return Source("".join(pieces), (), tuple(tokens))
 
 
+def given_lines(sentences: list[Sentence]) -> GivenLines:
+    given = (
+        GivenSentence(one.comments.get("sent_id", ""), tuple(one.lines)) for one in sentences if one.text
+    )
+    return GivenLines(tuple(given), any("newdoc" in sentence.comments for sentence in sentences[:1]))
+
+
 def _starts(comments: dict[str, str], unit: str) -> bool:
     return unit in comments or f"{unit} id" in comments
 
@@ -109,6 +119,7 @@ def _add_words(sentence: Sentence, words: list[Word]) -> None:
     parts: list[Word] = []
     for word in words:
         index, separator, range_end = _word_id(word)
+        sentence.lines.append((word.columns[0], word.columns[1]))
         if separator == "-":
             multiword, last_part, multiword_line = word.columns[1], range_end, word.line_number
             multiword_start = sentence.write(multiword, word.columns[9])

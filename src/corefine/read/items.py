@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from corefine.source import Source, Span
+from corefine.source.given import GivenLines
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +16,7 @@ class Document:
     metadata: dict[str, str] = field(default_factory=dict)
     speaker_labels: tuple[Span, ...] = ()
     sentences: tuple[tuple[Span, ...], ...] = ()
+    conllu: GivenLines | None = None
 
     def as_source(self) -> Source:
         return Source(self.text, self.speaker_labels, self.sentences)

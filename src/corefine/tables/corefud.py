@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from corefine.source import Span
+from corefine.source.given import GivenLines, GivenSentence
 
 TokenMention = tuple[int, int, int]
 """First token, stop token, entity."""
@@ -21,7 +22,12 @@ _ENTITY_TYPES = {
     "quantity": "number",
     "work": "abstract",
 }
-_SENTENCE_ID = re.compile(r"^# sent_id = d\d+", re.MULTILINE)
+_SENTENCE_ID = re.compile(r"^# sent_id = d\d+(?=-\d+$)", re.MULTILINE)
+_NAMELESS = "# newdoc"
+_GIVEN_IDS = "# sentence_ids = as given\n"
+"""Tells `renumbered` to leave them alone, even if they look like ours."""
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ufffd]")
+"""The validator takes the replacement character for a broken encoding."""
 _ENTITY_ID = re.compile(r"d\d+(?=\.e[^\t\n]*$)", re.MULTILINE)
 
 
@@ -81,49 +87,89 @@ def corefud_lines(
     sentences: Sequence[range],
     mentions: Sequence[TokenMention],
     semantic_classes: Sequence[str] = (),
+    given: GivenLines | None = None,
 ) -> Iterator[str]:
     """`number` makes the ids of sentences and entities unique in the file."""
     text, tokens = document.text, document.tokens
     if not tokens:
         return
     syntax = document.syntax or [WordSyntax()] * len(tokens)
+    given = given or GivenLines(tuple(_own_lines(document, sentence) for sentence in sentences))
+    # The place of a mention's head counts the empty nodes in it.
+    nodes = [name for sentence in given.sentences for name, _ in sentence.lines if "-" not in name]
+    places = [place for place, name in enumerate(nodes) if "." not in name]
     labelled = []
     for first, stop, entity in mentions:
-        parents = (word.head for word in syntax[first:stop])
-        head = next((at for at, up in enumerate(parents, 1) if up is None or not first <= up < stop), 1)
+        parents = enumerate((word.head for word in syntax[first:stop]), first)
+        head = next((at for at, up in parents if up is None or not first <= up < stop), first)
         name = f"d{number}.e{entity}"
         entity_type = _ENTITY_TYPES.get(semantic_classes[entity] if semantic_classes else "", "other")
-        labelled.append((first, stop, name, f"{name}-{entity_type}-{head}"))
+        labelled.append((first, stop, name, f"{name}-{entity_type}-{places[head] - places[first] + 1}"))
     on_token = brackets(labelled, len(tokens))
     gaps = [text[end:start] for (_, end), (start, _) in pairwise(tokens)] + [" "]
-    yield f"{_newdoc(doc_id)}\n# global.Entity = eid-etype-head-other\n"
-    for sentence_number, sentence in enumerate(sentences, 1):
+    yield f"{_NAMELESS if given.is_nameless else _newdoc(doc_id)}\n# global.Entity = eid-etype-head-other\n"
+    if all(sentence.sent_id for sentence in given.sentences):
+        yield _GIVEN_IDS
+    for sentence_number, (sentence, own) in enumerate(zip(sentences, given.sentences, strict=True), 1):
         if sentence.start == 0 or gaps[sentence.start - 1].count("\n") > 1:
             yield "# newpar\n"
-        forms = [_field(text[slice(*tokens[index])]) for index in sentence]
-        spaced = "".join(form + " " * bool(gaps[index]) for form, index in zip(forms, sentence, strict=True))
-        yield f"# sent_id = d{number}-{sentence_number}\n# text = {spaced.rstrip()}\n"
-        root = next((index for index in sentence if syntax[index].head is None), sentence.start)
-        for form, index in zip(forms, sentence, strict=True):
+        yield f"# sent_id = {_field(own.sent_id or f'd{number}-{sentence_number}')}\n"
+        yield from _sentence_lines(sentence, own, tokens, syntax, gaps, on_token)
+
+
+def _own_lines(document: TokenizedText, sentence: range) -> GivenSentence:
+    forms = (document.text[slice(*document.tokens[index])] for index in sentence)
+    return GivenSentence("", tuple((str(place), form) for place, form in enumerate(forms, 1)))
+
+
+def _sentence_lines(
+    sentence: range,
+    given: GivenSentence,
+    tokens: Sequence[Span],
+    syntax: Sequence[WordSyntax],
+    gaps: Sequence[str],
+    on_token: Sequence[list[str]],
+) -> Iterator[str]:
+    root = next((index for index in sentence if syntax[index].head is None), sentence.start)
+    rows, spaced = [], []
+    index = multiword_stop = sentence.start
+    for name, written in given.lines:
+        form = _field(written)
+        if "." in name:
+            # An empty node must hang in the enhanced graph, which every sentence of the file must then have.
+            rows.append([name, form, *"______", f"{root - sentence.start + 1}:dep", "_"])
+        elif "-" in name:
+            first, last = map(int, name.split("-"))
+            multiword_stop = min(index + last - first + 1, sentence.stop)
+            gap = gaps[multiword_stop - 1]
+            spaced.append(form + " " * bool(gap))
+            rows.append([name, form, *"_______", "_" if gap else "SpaceAfter=No"])
+        else:
             word = syntax[index]
             parent = root if word.head is None or word.head not in sentence else word.head
-            tree = "0\troot" if index == root else f"{parent - sentence.start + 1}\tdep"
+            tree = ("0", "root") if index == root else (str(parent - sentence.start + 1), "dep")
             misc = [f"Entity={''.join(on_token[index])}"] if on_token[index] else []
-            misc += ["SpaceAfter=No"] * (not gaps[index]) + ["TokenRange={}:{}".format(*tokens[index])]
-            described = f"{_field(word.lemma)}\t{word.upos}\t{word.xpos}"
-            yield f"{index - sentence.start + 1}\t{form}\t{described}\t_\t{tree}\t_\t{'|'.join(misc)}\n"
-        yield "\n"
+            if index >= multiword_stop:
+                spaced.append(form + " " * bool(gaps[index]))
+                misc += ["SpaceAfter=No"] * (not gaps[index])
+            misc.append("TokenRange={}:{}".format(*tokens[index]))
+            described = _field(word.lemma), word.upos, word.xpos
+            rows.append([name, form, *described, "_", *tree, ":".join(tree), "|".join(misc)])
+            index += 1
+    yield f"# text = {''.join(spaced).rstrip()}\n"
+    yield from ("\t".join(row) + "\n" for row in rows)
+    yield "\n"
 
 
 def renumbered(lines: str, number: int, doc_id: str | None = None) -> str:
     """The lines of one document, as `corefud_lines` gives them for another number and id."""
     newdoc, _, rest = lines.partition("\n")
-    sentences = []
-    for sentence in rest.split("\n\n"):
-        comments, first_word, words = sentence.partition("\n1\t")
-        comments = _SENTENCE_ID.sub(f"# sent_id = d{number}", comments)
-        sentences.append(comments + first_word + _ENTITY_ID.sub(f"d{number}", words))
-    return lines and (newdoc if doc_id is None else _newdoc(doc_id)) + "\n" + "\n\n".join(sentences)
+    if f"\n{_GIVEN_IDS}" not in rest:
+        rest = _SENTENCE_ID.sub(f"# sent_id = d{number}", rest)
+    if doc_id is not None and newdoc != _NAMELESS:
+        newdoc = _newdoc(doc_id)
+    rows = (row if row.startswith("#") else _ENTITY_ID.sub(f"d{number}", row) for row in rest.split("\n"))
+    return lines and "\n".join([newdoc, *rows])
 
 
 def _newdoc(doc_id: str) -> str:
@@ -131,5 +177,5 @@ def _newdoc(doc_id: str) -> str:
 
 
 def _field(text: str) -> str:
-    """CoNLL-U wants composed accents, no white space but single spaces, and no empty field."""
-    return unicodedata.normalize("NFC", " ".join(text.split())) or "_"
+    """CoNLL-U wants composed accents, single spaces, no control character and no empty field."""
+    return unicodedata.normalize("NFC", _CONTROL.sub("_", " ".join(text.split()))) or "_"

@@ -1,16 +1,20 @@
 """A resolution as CorefUD: in its own tokens, which may be the user's, with the syntax of a parse."""
 
+from bisect import bisect_right
 from itertools import accumulate
 
 from corefine.parse.parsed import ParsedText
 from corefine.results import Resolution
 from corefine.source import Span, token_ranges
+from corefine.source.given import GivenLines
 from corefine.source.tokens import first_owners
 from corefine.tables.corefud import TokenizedText, WordSyntax, corefud_lines
 
 
-def corefud_of(doc_id: str, number: int, resolution: Resolution, parsed: ParsedText) -> str:
-    sentences = resolution.sentences
+def corefud_of(
+    doc_id: str, number: int, resolution: Resolution, parsed: ParsedText, given: GivenLines | None = None
+) -> str:
+    sentences = [sentence for sentence in resolution.sentences if sentence]
     tokens = [token for sentence in sentences for token in sentence]
     starts = list(accumulate(map(len, sentences), initial=0))
     document = TokenizedText(resolution.text, tokens, starts, _syntax(tokens, parsed))
@@ -18,7 +22,11 @@ def corefud_of(doc_id: str, number: int, resolution: Resolution, parsed: ParsedT
     entity_of = first_owners(ranges, (mention.entity_id for mention in resolution.mentions))
     mentions = [(first, last + 1, entity) for (first, last), entity in entity_of.items()]
     classes = [entity.semantic_class for entity in resolution.entities]
-    return "".join(corefud_lines(doc_id, number, document, document.sentences(mentions), mentions, classes))
+    if given:
+        # The scorer pairs the sentences of two files, so none may be joined for a mention that crosses them.
+        mentions = [one for one in mentions if one[1] <= starts[bisect_right(starts, one[0])]]
+    bounds = document.sentences(mentions)
+    return "".join(corefud_lines(doc_id, number, document, bounds, mentions, classes, given))
 
 
 def _syntax(tokens: list[Span], parsed: ParsedText) -> list[WordSyntax]:
