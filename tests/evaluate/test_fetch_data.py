@@ -136,6 +136,7 @@ def data(tool, tmp_path_factory):
     with pytest.raises(CorefineError, match="failed: 1"):
         tool.fetch(folder, keep_different=True)
     assert not [path for path in tool.asked if "reddit" in path or "OTHER" in path]
+    assert {path.split("/")[4] for path in tool.asked if "/parcor-full/" in path} == {"corpus"}
     tool.missing.clear()
     tool.asked.clear()
     tool.fetch(folder)

@@ -91,7 +91,7 @@ def parcor_rows(github: GitHub) -> Iterator[Row]:
                 f"Markables/{name}_sentence_level",
                 f"Markables/{name}_coref_level",
             )
-            contents = github.get_all(f"{PARCOR}/{part}/EN/{file}.xml" for file in files)
+            contents = github.get_all(f"{PARCOR}/corpus/{part}/EN/{file}.xml" for file in files)
             for place, text, start, label in _mmax_its(*map(ElementTree.fromstring, contents)):
                 yield _row("parcor", f"{part}/{name}:{place}", part, text, start, label)
 
