@@ -1,22 +1,23 @@
 """Tell English from other languages."""
 
 import re
+from functools import cache
 
-import pycld2
+from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 _WINDOW = 400
 _MIN_LETTERS = 12
 _MIN_WORDS = 5
-_MANY_WORDS = 40
-_MIN_FOREIGN_PERCENT = 75
-# CLD2 takes old and regional English for these.
-_ENGLISH = ("en", "sco")
+_MAX_CHANCE_OF_ENGLISH = 0.005
+# Old, regional and informal English is taken for Scots or Nigerian Pidgin. The last is "no language".
+_ENGLISH = ("en", "sco", "pcm", "zxx")
 _ONLY_ENGLISH = re.compile(
     r"\b(?:the|and|that|with|this|from|have|has|were|they|their|his|she|it|its|you|your|not|but|which|who"
     r"|would|been|there|what|when|about|said|our|can|if|or|him|them|thou|thy|hath|of|is|are)\b"
 )
 _WORD = re.compile(r"[^\W\d_]+")
 _LATIN_LETTERS = re.compile("[A-Za-z\u00c0-\u024f\u1e00-\u1eff]+")
+_NAME_PARTICLES = re.compile(r"\b[A-Z]\w+(?: [a-z]{2,3}){1,2}(?= [A-Z])")
 _ADDRESS_OR_CODE = re.compile(r"(?<!\S)\S*?(?:[/@_=\\]|[a-z]\.[a-z]|[a-z][(\dA-Z])\S*")
 
 
@@ -37,23 +38,23 @@ def is_english(text: str) -> bool:
     if latin < letters / 2:
         return letters < _MIN_LETTERS or not _is_foreign(words)
     # Capitalised words are mostly names, and single letters symbols. They say nothing of the language.
-    prose = _WORD.findall(_ADDRESS_OR_CODE.sub("", sample))
-    common = [word for word in prose if word.islower()]
+    prose = _ADDRESS_OR_CODE.sub("", sample)
+    common = [word for word in _WORD.findall(prose) if word.islower()]
     if len(common) <= 0.4 * len(words) or len({word for word in common if len(word) > 1}) < _MIN_WORDS:
         return True
-    verdict = _is_foreign(common)
-    if verdict is None and len(common) > 0.75 * len(prose):
-        verdict = _is_foreign(prose)
-    return not verdict
+    # Nor do the small words within names, as in "Ludwig van Beethoven".
+    return not _is_foreign([word for word in _WORD.findall(_NAME_PARTICLES.sub("", prose)) if word.islower()])
 
 
-def _is_foreign(words: list[str]) -> bool | None:
-    """None if there is too little to tell."""
-    reliable, _, found = pycld2.detect(
-        " ".join(words), isPlainText=True, bestEffort=len(words) >= _MANY_WORDS
-    )
-    foreign = sum(percent for _, code, percent, _ in found if code not in (*_ENGLISH, "un"))
-    return foreign >= _MIN_FOREIGN_PERCENT if reliable or foreign else None
+def _is_foreign(words: list[str]) -> bool:
+    chances = _identifier().rank(" ".join(words))
+    return sum(chance for code, chance in chances if code in _ENGLISH) < _MAX_CHANCE_OF_ENGLISH
+
+
+@cache
+def _identifier() -> LanguageIdentifier:
+    """It takes 100 MB, and plain English never gets this far."""
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
 def _spread_sample(text: str, windows: int) -> str:
