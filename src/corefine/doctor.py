@@ -42,7 +42,7 @@ def examine(index: Path | None = None, model: Path | None = None) -> list[Findin
         _check("coreference model", partial(_describe_coref_model, model)),
         _check("encoder", partial(_describe_encoder, model)),
         _check("code cache", _describe_code_cache, required=False),
-        _check("PDF", _extra("documents", "pypdfium2", "spellchecker"), required=False),
+        _check("PDF", _extra("documents", "pypdf", "pypdfium2", "spellchecker"), required=False),
         _check("Dask", _extra("cluster", "distributed"), required=False),
         _check("Lucene", _describe_lucene, required="lucene" in index_parts),
         _check("KenLM", check_kenlm, required="lm" in index_parts),

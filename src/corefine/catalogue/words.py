@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from corefine.catalogue.spellings import fold
 from corefine.catalogue.store import join_keys
+from corefine.read.gutenberg import LICENCE_FIELD
 from corefine.source import Span
 from corefine.tables.folder import Results
 
@@ -40,7 +41,7 @@ def index_words(results: Results, database: sqlite3.Connection) -> None:
             title, fields = document["title"], document["metadata"]
             names = [title, *(value for field, value in fields if field.lower() in _NAMING_FIELDS)]
             known_as = join_keys(_unordered(name) for name in names)
-            about = "\n".join([title, *(value for _, value in fields)])
+            about = "\n".join([title, *(value for field, value in fields if field != LICENCE_FIELD)])
             database.execute(
                 "INSERT INTO documents VALUES (?, ?, ?, ?)", [doc, document["doc_id"], part, known_as]
             )

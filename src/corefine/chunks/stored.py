@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 from corefine.chunks.first_mentions import FirstMentions
 from corefine.chunks.passages import Chunk, check_options, cut
 from corefine.errors import CorefineError
+from corefine.read.gutenberg import LICENCE_FIELD
 from corefine.results import Entity, Mention, Quotation, Resolution, Substitution
 from corefine.rewrite.policy import CHUNK_CHARS, MIN_CONFIDENCE
 from corefine.storage.files import published
@@ -60,6 +61,7 @@ def _chunks(results: Results, size: int, min_confidence: float, progress: Progre
     for found in read_document_rows(results, columns | {"documents": ["text", *_LABELS[1:]]}):
         [document] = found.rows["documents"]
         text, metadata = document.pop("text"), document.pop("metadata")
+        metadata = [(key, value) for key, value in metadata if key != LICENCE_FIELD]
         rows = {table: tuple(kind(**row) for row in found.rows[table]) for table, kind in _ROW_TYPES.items()}
         resolution = Resolution(text, text, it=(), **rows)
         first_mentions = FirstMentions(resolution, min_confidence, results.run["format_version"] > 1)

@@ -1,6 +1,7 @@
 """Turn the paths that a user names into a list of files."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from corefine.storage.own_files import own_files
 
 STANDARD_INPUT = Path("-")
 _DESKTOP_LITTER = {"thumbs.db", "desktop.ini", "__macosx"}
+# Spark, Hadoop and Dask leave these beside the parts of a table.
+_TABLE_MARKER = re.compile(r"_SUCCESS|_(common_)?metadata|_(started|committed)_\w+|_delta_log|_temporary")
 
 
 def find_inputs(paths: Sequence[Path]) -> list[Path]:
@@ -71,4 +74,6 @@ def _walk(top: Path) -> Iterator[Path]:
 
 def _is_content(name: str) -> bool:
     """Hidden files and the lock files of Word are not documents."""
+    if _TABLE_MARKER.fullmatch(name):
+        return False
     return not name.startswith((".", "~$")) and name.lower() not in _DESKTOP_LITTER

@@ -51,7 +51,7 @@ def _write_corefud(answers: Answers) -> Iterator[bytes]:
 
     for number, (document, resolution) in answers.items():
         [parsed] = load_parser().parse([document.as_source()], entities=False)
-        yield corefud_of(document.doc_id, number, resolution, parsed).encode()
+        yield corefud_of(document.doc_id, number, resolution, parsed, document.conllu).encode()
 
 
 def _relabel_corefud(lines: bytes, columns: dict[str, Any], number: int) -> bytes:

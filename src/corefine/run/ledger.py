@@ -34,7 +34,7 @@ class Origin(NamedTuple):
 
 
 def text_key(document: Document) -> bytes:
-    known = orjson.dumps([document.speaker_labels, document.sentences])
+    known = orjson.dumps([document.speaker_labels, document.sentences, *filter(None, [document.conllu])])
     return hashlib.sha256(known + document.text.encode(errors="surrogatepass")).digest()
 
 
