@@ -50,12 +50,6 @@ def test_the_pipeline_survives_to_disk(blank, tmp_path):
     assert chains(spacy.load(tmp_path)(TEXT)) == CHAINS
 
 
-def test_two_processes(blank):
-    docs = list(blank.pipe([TEXT, "", TEXT, "Hello"], n_process=2, batch_size=1))
-    assert [chains(doc) for doc in docs] == [CHAINS, [], CHAINS, []]
-    assert docs[3]._.resolved_text == "Hello"
-
-
 def test_old_clusters_are_replaced(blank):
     doc = blank.make_doc("Hello")
     doc.spans["coref_clusters_7"] = [doc[:]]

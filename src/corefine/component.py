@@ -1,8 +1,7 @@
 """`nlp.add_pipe("corefine")`. spaCy imports this module at every start, so it loads nothing until used."""
 
 from bisect import bisect_right
-from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
@@ -105,16 +104,14 @@ def _stretches(doc: Doc) -> list[list[Any]]:
     return stretches
 
 
-def _of_token(column: int) -> Callable[[Token], Any]:
-    def get(token: Token) -> Any:
-        stretches = token.doc.user_data.get(_STRETCHES, [[0, None, None]])
-        last = token.idx + len(token) - 1
-        return stretches[bisect_right(stretches, last, key=lambda stretch: stretch[0]) - 1][column]
-
-    return get
+def _of_token(column: int, token: Token) -> Any:
+    stretches = token.doc.user_data.get(_STRETCHES, [[0, None, None]])
+    last = token.idx + len(token) - 1
+    return stretches[bisect_right(stretches, last, key=lambda stretch: stretch[0]) - 1][column]
 
 
 def _register_extensions() -> None:
+    """For `n_process`, spaCy pickles the getters of all pipelines, so none may be a closure."""
     for name in _STORED:
         if not Doc.has_extension(name):
             Doc.set_extension(name, default=None)
@@ -122,7 +119,7 @@ def _register_extensions() -> None:
         Doc.set_extension("coref_chains", getter=_chain_spans)
     for column, name in enumerate(("coref_chain", "coref_score"), start=1):
         if not Token.has_extension(name):
-            Token.set_extension(name, getter=_of_token(column))
+            Token.set_extension(name, getter=partial(_of_token, column))
 
 
 @Language.factory(
