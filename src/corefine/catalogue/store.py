@@ -1,11 +1,11 @@
 """The files of a catalogue."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import reduce
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 import pyarrow as pa
@@ -87,10 +87,13 @@ FILES = (
 class Catalogue:
     folder: Path
     files: dict[str, dict[str, Any]]
+    unchanged: Callable[[], AbstractContextManager] = nullcontext
+    """Holds each file to the version of the results that the catalogue was opened with."""
 
     @classmethod
-    def open(cls, folder: Path) -> "Catalogue":
-        return cls(folder, CATALOGUE_FORMAT.open(folder)["files"])
+    def open(cls, folder: Path, unchanged: Callable[[], AbstractContextManager] = nullcontext) -> "Catalogue":
+        with unchanged():
+            return cls(folder, CATALOGUE_FORMAT.open(folder)["files"], unchanged)
 
     def path(self, name: str) -> Path:
         """A file is held to its checksum when it is wanted, since no command reads them all."""
@@ -98,19 +101,30 @@ class Catalogue:
             raise CATALOGUE_FORMAT.damaged(self.folder, f"{name} does not match its checksum")
         return self.folder / name
 
+    def parquet(self, name: str) -> pq.ParquetFile:
+        with self.unchanged():
+            return pq.ParquetFile(self.path(name))
+
     def table(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
-        with pq.ParquetFile(self.path(name)) as file:
+        with self.parquet(name) as file:
             return file.read(columns)
 
     def rows(self, name: str) -> Iterator[dict[str, Any]]:
-        with pq.ParquetFile(self.path(name)) as file:
+        with self.parquet(name) as file:
             for group in range(file.num_row_groups):
                 yield from file.read_row_group(group).to_pylist()
 
     def database(self, name: str) -> sqlite3.Connection | None:
         if name not in self.files:
             return None
-        return sqlite3.connect(f"{self.path(name).resolve().as_uri()}?immutable=1", uri=True)
+        with self.unchanged():
+            return sqlite3.connect(read_only_address(self.path(name).resolve()), uri=True)
+
+
+def read_only_address(path: PurePath) -> str:
+    """SQLite refuses a host in an address, so the server of a Windows share goes into the path."""
+    address = path.as_uri().removeprefix("file://")
+    return f"file://{'' if address.startswith('/') else '//'}{address}?immutable=1"
 
 
 def require_entities(results: Results) -> None:
@@ -122,7 +136,7 @@ def require_entities(results: Results) -> None:
 
 def open_catalogue(results: Results) -> Catalogue:
     require_entities(results)
-    return Catalogue.open(results.folder / FOLDER)
+    return Catalogue.open(results.folder / FOLDER, results.unchanged)
 
 
 def remove_catalogue(out: Path) -> None:

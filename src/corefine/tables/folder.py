@@ -4,6 +4,7 @@ Part N of every table covers the same documents, and rows keep the order of the 
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -13,7 +14,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from corefine.storage.manifest import StoredFormat
-from corefine.tables.replacement import FINISHED, staging_of
+from corefine.tables.replacement import FINISHED, Version, staging_of
 
 RESULTS_FORMAT = StoredFormat("results folder", FINISHED, 2, "corefine resolve")
 _ERRORS_SHOWN = 5
@@ -119,6 +120,13 @@ class Results:
     folder: Path
     run: dict[str, Any]
     """The content of run.json: `command` is "resolve" or "it", and `rows` has each table's length."""
+    version: Version | None = None
+
+    @contextmanager
+    def unchanged(self) -> Iterator[None]:
+        """Open each file of the folder within this. It raises if the results have been replaced."""
+        with self.version.held() if self.version else nullcontext():
+            yield
 
     @property
     def n_parts(self) -> int:
@@ -141,11 +149,12 @@ class Results:
 
     def _read_stored(self, table: str, number: int, columns: Sequence[str] | None) -> pa.Table:
         path = part_path(self.folder, table, number)
-        try:
-            with pq.ParquetFile(path, page_checksum_verification=True) as file:
-                return file.read(columns, use_threads=False).replace_schema_metadata()
-        except (pa.ArrowException, OSError) as error:
-            raise RESULTS_FORMAT.damaged(self.folder, f"{table}/{path.name} cannot be read") from error
+        with self.unchanged():
+            try:
+                with pq.ParquetFile(path, page_checksum_verification=True) as file:
+                    return file.read(columns, use_threads=False).replace_schema_metadata()
+            except (pa.ArrowException, OSError) as error:
+                raise RESULTS_FORMAT.damaged(self.folder, f"{table}/{path.name} cannot be read") from error
 
     def parts(self, table: str, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
         return (self.read_part(table, number, columns) for number in range(self.n_parts))
@@ -167,5 +176,7 @@ class Results:
 def open_results(folder: Path, *, checksums: bool = False) -> Results:
     """Refuses a folder that is missing, unfinished, damaged or from a later release."""
     staging_of(folder).recover()
-    run = RESULTS_FORMAT.open(folder, checksums=checksums)
-    return Results(folder, run | {"rows": dict.fromkeys(SCHEMAS, 0) | run["rows"]})
+    version = Version.of(folder)
+    with version.held():
+        run = RESULTS_FORMAT.open(folder, checksums=checksums)
+    return Results(folder, run | {"rows": dict.fromkeys(SCHEMAS, 0) | run["rows"]}, version)
