@@ -9,14 +9,16 @@ from functools import partial
 from importlib import metadata
 from pathlib import Path
 
-from corefine.encode.folder import ENCODER_FORMAT
 from corefine.errors import CorefineError
 from corefine.install.kenlm_tools import check_kenlm
 from corefine.install.spacy_model import find_model
+from corefine.run.settings import Settings
+from corefine.run.trial import blaming_install, try_engine
 from corefine.storage.manifest import StoredFormat
 from corefine.storage.shipped import model_part
 
-_LIBRARIES = ("spacy", "lightgbm", "numba", "onnxruntime", "tokenizers", "pyarrow", "resiliparse")
+_LIBRARIES = ("spacy", "numba", "onnxruntime", "tokenizers", "pyarrow", "resiliparse")
+_NEEDS_OPENMP = "Only `corefine train` needs it. Install OpenMP: libgomp1 on Debian, libomp on macOS."
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ def examine(index: Path | None = None, model: Path | None = None) -> list[Findin
     """Lucene and KenLM are required only if the index has such a part."""
     index_parts: set[str] = set()
     versions = f"{metadata.version('corefine')} on Python {platform.python_version()} in {sys.prefix}"
-    return [
+    needed = [
         Finding("corefine", True, True, versions),
         _check("libraries", partial(_import_all, _LIBRARIES, "Install corefine again.")),
         _check("spaCy model", find_model),
@@ -41,9 +43,16 @@ def examine(index: Path | None = None, model: Path | None = None) -> list[Findin
         _check("model of it", partial(_describe_it_model, model)),
         _check("coreference model", partial(_describe_coref_model, model)),
         _check("encoder", partial(_describe_encoder, model)),
+    ]
+    # A part that is missing has its own line, which a failed trial would only repeat.
+    if all(finding.present for finding in needed):
+        needed.append(_check("a sentence", partial(_resolve_sentence, index, model)))
+    return [
+        *needed,
         _check("code cache", _describe_code_cache, required=False),
         _check("PDF", _extra("documents", "pypdf", "pypdfium2", "spellchecker"), required=False),
         _check("Dask", _extra("cluster", "distributed"), required=False),
+        _check("training", partial(_import_all, ("lightgbm",), _NEEDS_OPENMP), required=False),
         _check("Lucene", _describe_lucene, required="lucene" in index_parts),
         _check("KenLM", check_kenlm, required="lm" in index_parts),
     ]
@@ -51,10 +60,11 @@ def examine(index: Path | None = None, model: Path | None = None) -> list[Findin
 
 def _check(name: str, describe: Callable[[], object], *, required: bool = True) -> Finding:
     try:
-        return Finding(name, True, required, str(describe()))
+        with blaming_install():
+            return Finding(name, True, required, str(describe()))
     except CorefineError as error:
         return Finding(name, False, required, str(error))
-    except (ImportError, OSError) as error:
+    except OSError as error:
         return Finding(name, False, required, f"It cannot be loaded ({error}). Install corefine again.")
 
 
@@ -102,12 +112,21 @@ def _describe_coref_model(folder: Path | None) -> str:
 
 
 def _describe_encoder(folder: Path | None) -> str:
+    from corefine.encode.folder import ENCODER_FORMAT
+
     return _verified(ENCODER_FORMAT, model_part(folder, "encoder"))
 
 
 def _verified(stored: StoredFormat, folder: Path) -> str:
     stored.open(folder, checksums=True)
     return f"checksum {stored.checksum(folder)[:12]}"
+
+
+def _resolve_sentence(index: Path | None, model: Path | None) -> str:
+    # The readers and writers of a run load libraries too.
+    importlib.import_module("corefine.run.collection")
+    resolution = try_engine(Settings(index=index, model=model).load_engine())
+    return f"resolved, with {len(resolution.mentions)} mentions"
 
 
 def _describe_code_cache() -> Path:

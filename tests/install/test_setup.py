@@ -85,6 +85,14 @@ def test_doctor_finds_a_damaged_model_of_speakers(tmp_path, monkeypatch):
     assert "speaker.txt is truncated" in missing.detail
 
 
+def test_doctor_resolves_a_sentence_and_needs_no_lightgbm(monkeypatch):
+    monkeypatch.setitem(sys.modules, "lightgbm", None)
+    monkeypatch.setattr("corefine.encode.encoder._open_session", lambda path: 1 / 0)
+    missing = {finding.name: finding for finding in examine() if not finding.present}
+    assert not missing["training"].required
+    assert missing["a sentence"].required and "ZeroDivisionError" in missing["a sentence"].detail
+
+
 def test_an_installed_folder_is_replaced_only_by_a_whole_one(tmp_path):
     home = tmp_path / "tools" / "java"
     for name in ("old", "new"):

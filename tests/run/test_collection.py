@@ -1,9 +1,11 @@
 import hashlib
 import io
 import json
+import sys
 import tracemalloc
 from pathlib import Path
 
+import fake_engine
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -13,7 +15,7 @@ from hypothesis import strategies as st
 
 from corefine.errors import CorefineError
 from corefine.read.items import Document
-from corefine.run import batching, checkpoints, writing
+from corefine.run import batching, checkpoints, entries, writing
 from corefine.run.collection import run_collection
 from corefine.tables.folder import FINDING_TABLES, SCHEMAS, open_results
 
@@ -54,6 +56,26 @@ def test_bad_documents_go_to_errors_and_the_rest_is_done(tmp_path, rows):
     assert "not English" in tables["errors"][1]["reason"]
 
 
+@pytest.mark.parametrize("fault", [AttributeError("no_truncation"), OSError("libonnx.so: no_truncation")])
+def test_an_engine_that_cannot_run_stops_the_run(write_collection, tmp_path, monkeypatch, fault):
+    def fail(_):
+        raise fault
+
+    for broken in ((fake_engine, "resolve_by_spelling"), (FakeSettings, "load_engine")):
+        monkeypatch.setattr(*broken, fail)
+        with pytest.raises(CorefineError, match=r"does not work.*no_truncation"):
+            run([write_collection(200)], tmp_path / "out")
+        assert not list(tmp_path.glob("out/errors/*"))
+
+
+def test_a_reader_that_cannot_be_loaded_stops_the_run(tmp_path, monkeypatch):
+    monkeypatch.delitem(sys.modules, "corefine.read.markdown", raising=False)
+    monkeypatch.setitem(sys.modules, "markdown_it", None)
+    (tmp_path / "a.md").write_text("Nils")
+    with pytest.raises(ImportError, match="markdown_it"):
+        run([tmp_path / "a.md"], tmp_path / "out")
+
+
 @settings(derandomize=True, deadline=None, max_examples=200)
 @given(st.lists(st.text("a#23", max_size=5), max_size=30))
 def test_ids_are_made_unique_and_start_as_given(wanted):
@@ -62,7 +84,6 @@ def test_ids_are_made_unique_and_start_as_given(wanted):
     ids.close()
     assert len(set(given_out)) == len(wanted)
     assert all(map(str.startswith, given_out, wanted))
-    assert ids.renamed == sum(map(str.__ne__, given_out, wanted))
 
 
 def test_files_of_one_name_stay_two_documents(tmp_path, rows):
@@ -225,7 +246,7 @@ def test_what_version_1_lacks_is_empty():
 
 def test_title_and_metadata_are_kept(tmp_path, monkeypatch, rows):
     document = Document("a", "a.txt", "Nils", title="Boats", metadata={"author": "Greta", "date": "1901"})
-    monkeypatch.setattr(batching, "read_documents", lambda *_: [document])
+    monkeypatch.setattr(entries, "read_documents", lambda *_: [document])
     (tmp_path / "a.txt").write_text("Nils")
     run([tmp_path / "a.txt"], tmp_path / "out", exports=("jsonl",))
     for row in (

@@ -25,7 +25,12 @@ from corefine.tables.folder import open_results
 SETTINGS = FakeSettings(exports=("jsonl",))
 
 
-def start(source, out, *options, preexec_fn=None, **environment):
+def hear_ctrl_c():
+    """A background job ignores it, and so would its children."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+def start(source, out, *options, preexec_fn=hear_ctrl_c, **environment):
     command = [sys.executable, fake_engine.__file__, "resolve", source, "-o", out, "--jsonl", *options]
     return subprocess.Popen(
         command,

@@ -54,7 +54,7 @@ def main() -> None:
         shutil.copytree(top / "fresh", top / "updated")
         for texts in (before, now):
             write_input(texts, top / "in", arguments.files)
-            update = measure(*command, top / "updated", "--update")
+            update = measure(*command, top / "updated", "--update", "--prune")
         updated, wanted = open_results(top / "updated"), open_results(top / "fresh")
         differing = [name for name in SCHEMAS if not updated.read(name).equals(wanted.read(name))]
     print(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from corefine.cli.console import counted, progress_bars, say
+from corefine.cli.console import counted, one_line, progress_bars, say
 from corefine.cli.options import (
     Backend,
     CorefMethod,
@@ -69,7 +69,11 @@ def resolve(
     workers: Workers = None,
     scheduler: Scheduler = None,
     update: Annotated[
-        bool, typer.Option("--update", help="Bring the results in OUT up to date with the inputs.")
+        bool, typer.Option("--update", help="Add new documents to OUT, and renew changed ones.")
+    ] = False,
+    prune: Annotated[
+        bool,
+        typer.Option("--prune", help="With --update, drop the documents that the inputs no longer hold."),
     ] = False,
     force: Force = False,
 ) -> None:
@@ -78,6 +82,8 @@ def resolve(
 
     if update and force:
         raise typer.BadParameter("--update keeps what is unchanged, and --force does not. Give one of them.")
+    if prune and not update:
+        raise typer.BadParameter("--prune is part of an update. Add --update.")
     settings = Settings(
         "resolve",
         method.value,
@@ -93,7 +99,7 @@ def resolve(
         fast=fast,
         exports=("jsonl",) * jsonl + ("jsonlines",) * jsonlines + ("corefud",) * corefud,
     )
-    _run(inputs, output, settings, workers, scheduler, force, update)
+    _run(inputs, output, settings, workers, scheduler, force, update, prune)
 
 
 @app.command(epilog="Example: corefine it articles/ -o results --method rule")
@@ -187,16 +193,20 @@ def _run(
     scheduler: str | None,
     force: bool,
     update: bool = False,
+    prune: bool = False,
 ) -> None:
     from corefine.workers.processes import use_one_thread
 
     use_one_thread()
-    from corefine.run.collection import run_collection
-    from corefine.run.writing import NothingProcessed
-    from corefine.tables.replacement import FINISHED
+    from corefine.run.trial import blaming_install
+
+    with blaming_install():
+        from corefine.run.collection import run_collection
+        from corefine.run.writing import NothingProcessed
+        from corefine.tables.replacement import FINISHED
 
     try:
-        with progress_bars() as progress:
+        with blaming_install(ImportError), progress_bars() as progress:
             outcome = run_collection(
                 inputs,
                 output,
@@ -205,6 +215,7 @@ def _run(
                 scheduler=scheduler,
                 force=force,
                 update=update,
+                prune=prune,
                 progress=progress,
             )
     except KeyboardInterrupt:
@@ -214,10 +225,10 @@ def _run(
     except NothingProcessed as error:
         say(str(error))
         raise typer.Exit(1) from None
-    _summarise(outcome)
+    _summarise(outcome, prune)
 
 
-def _summarise(outcome: "Outcome") -> None:
+def _summarise(outcome: "Outcome", prune: bool) -> None:
     results, rows = outcome.results, outcome.results.run["rows"]
     found = [counted(rows["it"], 'use of "it"', 'uses of "it"')]
     if results.run["command"] == "resolve":
@@ -230,7 +241,20 @@ def _summarise(outcome: "Outcome") -> None:
     if outcome.kept_documents is not None:
         say(
             f"Update: {rows['documents'] - outcome.kept_documents:,} new or changed, "
-            f"{outcome.kept_documents:,} kept, {outcome.dropped_documents:,} dropped."
+            f"{outcome.kept_documents:,} kept, {len(outcome.dropped_ids):,} dropped."
+        )
+        for doc_id in outcome.dropped_ids:
+            say(f"  dropped {one_line(doc_id)}")
+    elif outcome.dropped_ids:
+        dropped = counted(len(outcome.dropped_ids), "document")
+        say(f"Dropped {dropped} of the old results, such as {one_line(outcome.dropped_ids[0])}.")
+    if outcome.absent_documents:
+        absent = counted(outcome.absent_documents, "stored document")
+        say(
+            f"Kept {absent} whose input could not be read, or whose folder is empty. "
+            "To drop them, mend or remove that file, link or folder."
+            if prune
+            else f"Kept {absent} that the inputs did not give. --prune drops those that are gone."
         )
     if outcome.resumed_documents:
         say(f"Resumed after {counted(outcome.resumed_documents, 'document')} of an earlier run.")

@@ -21,7 +21,7 @@ def find_inputs(paths: Sequence[Path]) -> list[Path]:
         if path == STANDARD_INPUT:
             found.append(path)
         elif path.is_dir():
-            files = list(_walk(path))
+            files = [file for _, _, held in _walk(path) for file in held]
             if not files:
                 raise CorefineError(f"The folder {path} holds no files to read. Check the path.")
             found += files
@@ -52,7 +52,23 @@ def name_inputs(paths: Sequence[Path], files: Iterable[Path]) -> dict[Path, str]
     return {file: name(file) for file in files}
 
 
-def _walk(top: Path) -> Iterator[Path]:
+def empty_folders(paths: Sequence[Path]) -> Iterator[Path]:
+    """The folders among or within `paths` that hold nothing to read, or only files without a byte."""
+    for path in paths:
+        if path != STANDARD_INPUT and path.is_dir():
+            for folder, subfolders, files in _walk(path):
+                if not subfolders and not any(map(_has_bytes, files)):
+                    yield folder
+
+
+def _has_bytes(file: Path) -> bool:
+    try:
+        return file.stat().st_size > 0
+    except OSError:
+        return False
+
+
+def _walk(top: Path) -> Iterator[tuple[Path, list[str], list[Path]]]:
     def fail(error: OSError) -> None:
         raise CorefineError(
             f"The folder {error.filename} cannot be listed: {error.strerror}. Check its rights."
@@ -69,7 +85,7 @@ def _walk(top: Path) -> Iterator[Path]:
         )
         own.update(own_files(Path(folder), names))
         files = (Path(folder, name) for name in names if _is_content(name))
-        yield from (file for file in files if file not in own)
+        yield Path(folder), subfolders, [file for file in files if file not in own]
 
 
 def _is_content(name: str) -> bool:

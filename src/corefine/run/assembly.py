@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from corefine.run.batching import Batch, Position
-from corefine.run.earlier import EarlierResults, Kept
+from corefine.run.earlier import EarlierResults
+from corefine.run.entries import Kept
 from corefine.run.ledger import LEDGER, LEDGER_SCHEMA
 from corefine.run.stack import Stack
 from corefine.run.worker import Processed
@@ -17,11 +19,19 @@ class Assembled:
     tables: dict[str, pa.Table]
     exports: dict[str, list[bytes]]
     end: Position
+    texts: int
+    """How many of the documents came from this run's inputs and are not blank."""
+    unrenewed: int
 
 
 def assemble(batch: Batch, processed: Processed, earlier: EarlierResults | None) -> Assembled:
     numbers, stack = processed.numbers, processed.stack
-    kept = {number: record for number, record in batch.records.items() if isinstance(record, Kept)}
+    resolved = set(numbers)
+    fallbacks = {
+        n: entry.fallback for n, entry in batch.entries.items() if entry.fallback and n not in resolved
+    }
+    kept = {n: entry.record for n, entry in batch.entries.items() if isinstance(entry.record, Kept)}
+    kept |= {number: document for number, (document, _) in fallbacks.items()}
     if earlier and kept:
         groups = [(numbers, stack), *earlier.stacks(kept)]
         numbers = [number for group, _ in groups for number in group]
@@ -30,9 +40,17 @@ def assemble(batch: Batch, processed: Processed, earlier: EarlierResults | None)
         number: [len(contents[place]) for contents in stack.exports.values()]
         for place, number in enumerate(sorted(numbers))
     }
-    ledger = [
-        origin._asdict() | ({"export_bytes": sizes[number]} if number in sizes else {"text_key": None})
-        for number, origin in zip(batch.records, batch.origins, strict=True)
-    ]
+    ledger = []
+    for number, entry in batch.entries.items():
+        if number in fallbacks or number not in sizes:
+            ledger.append(entry.origin._asdict() | {"text_key": None})
+        if number in sizes:
+            origin = fallbacks[number][1] if number in fallbacks else entry.origin
+            ledger.append(origin._asdict() | {"export_bytes": sizes[number]})
+    have_text = pc.match_substring_regex(stack.tables["documents"]["text"], r"[\pL\pN]").to_pylist()
+    texts = sum(
+        has_text and batch.entries[number].is_given and number not in fallbacks
+        for number, has_text in zip(sizes, have_text, strict=True)
+    )
     others = {"errors": processed.errors, LEDGER: pa.Table.from_pylist(ledger, LEDGER_SCHEMA)}
-    return Assembled(stack.tables | others, stack.exports, batch.end)
+    return Assembled(stack.tables | others, stack.exports, batch.end, texts, len(fallbacks))

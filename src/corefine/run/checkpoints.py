@@ -32,6 +32,7 @@ class Checkpoint:
     position: Position = field(default_factory=Position)
     rows: dict[str, int] = field(default_factory=lambda: dict.fromkeys(SCHEMAS, 0))
     export_bytes: dict[str, int] = field(default_factory=dict)
+    texts: int = 0
 
 
 def find_checkpoint(folder: Path) -> Checkpoint:
@@ -100,6 +101,7 @@ class PartWriter:
             self._waiting[-1].end,
             {name: before.rows[name] + len(tables[name]) for name in SCHEMAS},
             {name: self._append_export(name) for name in self._exports},
+            before.texts + sum(batch.texts for batch in self._waiting),
         )
         documents = tables.pop("documents")
         for name, table in tables.items():

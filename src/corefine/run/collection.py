@@ -2,18 +2,22 @@
 
 import sqlite3
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
+import pyarrow.compute as pc
+
 from corefine.errors import CorefineError
-from corefine.read.inputs import STANDARD_INPUT, find_inputs, name_inputs
-from corefine.run.earlier import EarlierResults
-from corefine.run.ledger import file_keys
+from corefine.read.inputs import find_inputs, name_inputs
+from corefine.run.ledger import PIPES, describe_inputs
 from corefine.run.output import CannotResume, Output, open_output
+from corefine.run.places import out_of_reach
 from corefine.run.plan import make_plan
-from corefine.run.refusals import refuse_another_collection, refuse_another_method
+from corefine.run.refusals import WouldLose, refuse_another_method, refuse_loss
 from corefine.run.settings import Settings
+from corefine.run.update import Update
 from corefine.run.writing import NothingProcessed, Run
 from corefine.storage.files import remove
 from corefine.tables.folder import Results, open_results
@@ -28,7 +32,9 @@ class Outcome:
     """How many a run that was stopped had finished."""
     kept_documents: int | None = None
     """How many an update did not have to process. None for any other run."""
-    dropped_documents: int = 0
+    absent_documents: int = 0
+    """How many of those the inputs did not give."""
+    dropped_ids: Sequence[str] = ()
 
 
 def run_collection(
@@ -40,6 +46,7 @@ def run_collection(
     scheduler: str | None = None,
     force: bool = False,
     update: bool = False,
+    prune: bool = False,
     progress: Progress = SILENT,
 ) -> Outcome:
     staging_of(folder).recover()
@@ -53,11 +60,11 @@ def run_collection(
             )
         output.refuse_own_input(paths)
         plan = make_plan(files, settings)
-        names = name_inputs(paths, files)
-        run = Run(file_keys(names, plan["inputs"]), names, plan, settings, workers, scheduler, progress)
+        inputs = describe_inputs(name_inputs(paths, files), plan["inputs"])
+        run = Run(paths, inputs, plan, settings, workers, scheduler, progress)
         try:
             if output.holds_results:
-                return _replace(run, output, update)
+                return _replace(run, output, update, prune)
             if not force:
                 output.resume()
             run.write(output)
@@ -68,22 +75,27 @@ def run_collection(
         return Outcome(open_results(folder), output.start.rows["documents"])
 
 
-def _replace(run: Run, old: Output, update: bool) -> Outcome:
+def _replace(run: Run, old: Output, update: bool, prune: bool) -> Outcome:
     """The old results stay until the new ones are whole."""
     staging = staging_of(old.folder)
     draft = staging.work / "draft"
-    results = open_results(old.folder, checksums=True) if update else None
-    if results:
+    if update:
+        results = open_results(old.folder, checksums=True)
         refuse_another_method(results, run.plan)
+        write = partial(_write_update, run, results, prune)
+    else:
+        write = partial(_write_replacement, run, old.folder)
     old.check(run.plan)
     with staging.open(worth_resuming=draft.exists):
         try:
+            output = Output(draft)
             # A pipe cannot be read again if the stopped work turns out not to fit.
-            resume = all(path != STANDARD_INPUT and not path.is_fifo() for path in run.file_keys)
+            if all(given.place != PIPES for given in run.inputs):
+                output.resume()
             try:
-                outcome = _write_draft(run, draft, old.folder, results, resume)
+                outcome = write(output)
             except CannotResume:
-                outcome = _write_draft(run, draft, old.folder, results, resume=False)
+                outcome = write(Output(draft))
         except NothingProcessed as error:
             remove(draft)
             raise NothingProcessed(f"{error}\nThe results in {old.folder} are unchanged.") from None
@@ -91,17 +103,29 @@ def _replace(run: Run, old: Output, update: bool) -> Outcome:
     return replace(outcome, results=open_results(old.folder))
 
 
-def _write_draft(run: Run, draft: Path, replaces: Path, updates: Results | None, resume: bool) -> Outcome:
-    output = Output(draft)
-    if resume:
-        output.resume()
-    resumed = output.start.rows["documents"]
-    if updates is None:
-        run.write(output, replaces=replaces)
-        return Outcome(open_results(draft), resumed)
-    with closing(EarlierResults(updates)) as earlier:
-        run.write(output, earlier, replaces)
-    if not earlier.n_kept:
-        refuse_another_collection(updates, run.plan)
-    results = open_results(draft)
-    return Outcome(results, resumed, earlier.n_kept, earlier.n_dropped(results))
+def _write_update(run: Run, old: Results, prune: bool, output: Output) -> Outcome:
+    with closing(Update(old, prune)) as update:
+        run.write(output, update, old.folder)
+        counts = output.start.rows["documents"], update.n_kept, update.n_absent
+        return Outcome(open_results(output.folder), *counts, list(update.ids(dropped=True)))
+
+
+def _write_replacement(run: Run, folder: Path, output: Output) -> Outcome:
+    old = None
+    # Damaged results can only be replaced, so they must not stand in the way.
+    with suppress(CorefineError):
+        old = open_results(folder, checksums=True)
+    unreachable = out_of_reach(run.paths, run.inputs)
+    if old:
+        refuse_loss(old, unreachable)
+    run.write(output, replaces=folder)
+    new, dropped = open_results(output.folder), []
+    if old:
+        try:
+            refuse_loss(old, unreachable, new)
+        except WouldLose:
+            remove(output.folder)
+            raise
+        old_ids, ids = (results.read("documents", ["doc_id"])["doc_id"] for results in (old, new))
+        dropped = old_ids.filter(pc.invert(pc.is_in(old_ids, ids))).to_pylist()
+    return Outcome(new, output.start.rows["documents"], dropped_ids=dropped)

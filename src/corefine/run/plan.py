@@ -3,6 +3,7 @@
 import platform
 from collections.abc import Sequence
 from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,11 @@ from corefine.tables.folder import RESULTS_FORMAT
 
 Plan = dict[str, Any]
 
-_PACKAGES = ("corefine", "spacy", "thinc", "numpy", "lightgbm", "onnxruntime", "pyarrow")
+_PACKAGES = (
+    *("corefine", "spacy", "thinc", "numpy", "onnxruntime", "tokenizers", "pyarrow"),
+    # These decide what text a file gives.
+    *("fastwarc", "markdown-it-py", "pypdfium2", "pyspellchecker", "pyyaml", "resiliparse"),
+)
 
 
 def make_plan(files: Sequence[Path], settings: Settings) -> Plan:
@@ -23,13 +28,23 @@ def make_plan(files: Sequence[Path], settings: Settings) -> Plan:
         "format_version": RESULTS_FORMAT.version,
         "command": settings.command,
         "settings": settings.as_json(),
-        "versions": {name: metadata.version(name) for name in _PACKAGES}
+        "versions": {name: version for name in _PACKAGES if (version := _version(name))}
         | {"python": platform.python_version()},
-        "inputs": {str(path): _checksum(path) for path in files},
+        "inputs": {str(path): checksum_of(path) for path in files},
     }
 
 
-def _checksum(path: Path) -> str | None:
+def _version(package: str) -> str | None:
+    """None for an extra that is not installed."""
+    try:
+        return metadata.version(package)
+    except metadata.PackageNotFoundError:
+        # Another distribution may provide the module, as onnxruntime-gpu does.
+        providers = metadata.packages_distributions().get(package) if find_spec(package) else None
+        return metadata.version(providers[0]) if providers else None
+
+
+def checksum_of(path: Path) -> str | None:
     """None for a pipe, which can be read only once, and for a file that will be reported in `errors`."""
     try:
         return sha256_of(path) if path != STANDARD_INPUT and path.is_file() else None
@@ -50,7 +65,9 @@ def first_difference(before: Plan, now: Plan) -> str | None:
 
 
 def difference_in_method(before: Plan, now: Plan) -> str | None:
-    """Why the same text might get other rows."""
+    """Why the same text might get other rows. A package that only one of the two lists is not compared."""
+    versions = {name: number for name, number in now["versions"].items() if name in before["versions"]}
+    now = now | {"versions": versions}
     for section, what in (("settings", "the setting"), ("versions", "the version of")):
         for name, value in now[section].items():
             if before[section].get(name) != value:

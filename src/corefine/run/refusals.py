@@ -1,8 +1,12 @@
-"""Updates that would not give the rows of a fresh run, or would lose a collection by a slip."""
+"""Updates that would not give the rows of a fresh run, and replacements that would lose documents."""
 
-from pathlib import Path
+import os
+from collections import Counter
+from collections.abc import Set
 
 from corefine.errors import CorefineError
+from corefine.run.ledger import PIPES, read_ledger, real_place
+from corefine.run.places import lies_in
 from corefine.run.plan import Plan, difference_in_method
 from corefine.tables.folder import Results
 
@@ -24,12 +28,37 @@ def refuse_another_method(results: Results, plan: Plan) -> None:
         )
 
 
-def refuse_another_collection(results: Results, plan: Plan) -> None:
-    """For an update that keeps no document: most likely the user named only the additions."""
-    named = {Path(name).resolve() for name in plan["inputs"]}
-    for name in results.run["inputs"]:
-        if Path(name).is_file() and Path(name).resolve() not in named:
-            raise CorefineError(
-                f"The update would drop every document in {results.folder}, though {name} still exists. "
-                "Name the old inputs as well as the new, or replace the results with --force."
-            )
+class WouldLose(CorefineError):
+    """A replacement lacks stored documents because it could not read them."""
+
+
+def refuse_loss(old: Results, unreachable: Set[bytes], new: Results | None = None) -> None:
+    """Before the run, `unreachable` is all that is known. After it, the errors of `new` count too."""
+    held, failed = _count_by_file(new) if new else (Counter(), set())
+    unread = unreachable | failed
+    if not unread:
+        return
+    missing = _count_by_file(old)[0] - held
+    if lost := [place for place in missing if lies_in(place, unread)]:
+        raise WouldLose(
+            f"The results in {old.folder} are unchanged: --force would drop "
+            f"{sum(missing[place] for place in lost):,} of their documents, whose files could not be read, "
+            f"such as {os.fsdecode(lost[0])}. Mend the input, or remove the unreadable file, dangling link "
+            "or empty folder, or choose another output folder."
+        )
+
+
+def _count_by_file(results: Results) -> tuple[Counter[bytes], set[bytes]]:
+    """The number of documents from each file, and the files with errors."""
+    documents: Counter[bytes] = Counter()
+    failed = set()
+    for part in range(results.n_parts):
+        for row in read_ledger(results, part):
+            if row.doc_id is None:
+                failed.add(row.origin.place)
+            else:
+                documents[row.origin.place] += 1
+    by_real_place: Counter[bytes] = Counter()
+    for place in filter(PIPES.__ne__, documents):
+        by_real_place[real_place(place)] += documents[place]
+    return by_real_place, failed

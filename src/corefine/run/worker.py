@@ -13,6 +13,7 @@ from corefine.read.language import is_english
 from corefine.run.exports import EXPORTS
 from corefine.run.settings import NOT_ENGLISH, Engine, Settings
 from corefine.run.stack import Stack
+from corefine.run.trial import blaming_install, try_engine
 from corefine.tables.rows import Findings, make_tables
 from corefine.workers.threads import one_thread
 
@@ -38,7 +39,8 @@ class Processed:
 
 @lru_cache(maxsize=1)
 def _load(job: Job) -> Engine:
-    return job.settings.load_engine()
+    with blaming_install():
+        return job.settings.load_engine()
 
 
 def engine_provenance(job: Job) -> dict[str, str]:
@@ -74,10 +76,12 @@ def _answer(
     try:
         answers = engine.stream([document.as_source() for document in documents.values()])
         return dict(zip(documents, zip(documents.values(), answers, strict=True), strict=True))
-    except OSError:
-        # The machine is at fault and not the document: stop, so that a resumed run tries it again.
-        raise
     except Exception as error:
+        # If a plain sentence fails too, no document is at fault, and the run stops.
+        try_engine(engine)
+        if isinstance(error, OSError | ImportError):
+            # The machine is at fault and not the document: stop, so that a resumed run tries it again.
+            raise
         if len(documents) == 1:
             [(number, document)] = documents.items()
             cause = str(error) if isinstance(error, CorefineError) else f"corefine failed on it: {error!r}"

@@ -2,7 +2,7 @@
 
 import uuid
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
@@ -11,13 +11,15 @@ from pathlib import Path
 from corefine.errors import CorefineError
 from corefine.read.items import Document, ReadOptions, Unreadable
 from corefine.run.assembly import assemble
-from corefine.run.batching import Batch, Position, approximate_size, read_batches
+from corefine.run.batching import Batch, Position, read_batches
 from corefine.run.checkpoints import Checkpoint, PartWriter
-from corefine.run.earlier import EarlierResults
+from corefine.run.entries import approximate_size
+from corefine.run.ledger import Input
 from corefine.run.output import CannotResume, Output
 from corefine.run.plan import Plan
 from corefine.run.refusals import refuse_another_method
 from corefine.run.settings import Settings
+from corefine.run.update import Update
 from corefine.run.worker import Job, engine_provenance, process_batch
 from corefine.tables.folder import RESULTS_FORMAT, Results
 from corefine.workers.pool import open_pool, usable_cores
@@ -30,25 +32,26 @@ _MOST_RECORDS_AHEAD = 100_000
 
 
 class NothingProcessed(CorefineError):
-    """Every record ended in `errors`."""
+    """Every record ended in `errors`, or there is no text to take the place of stored results."""
 
 
 @dataclass(frozen=True)
 class Run:
-    file_keys: dict[Path, bytes | None]
-    names: dict[Path, str]
+    paths: Sequence[Path]
+    inputs: list[Input]
     plan: Plan
     settings: Settings
     workers: int | None
     scheduler: str | None
     progress: Progress
 
-    def write(
-        self, output: Output, earlier: EarlierResults | None = None, replaces: Path | None = None
-    ) -> None:
+    def write(self, output: Output, update: Update | None = None, replaces: Path | None = None) -> None:
         output.check(self.plan)
         options = ReadOptions(self.settings.text_column, self.settings.id_column)
-        batches = read_batches(self.file_keys, self.names, options, earlier)
+        earlier = update.earlier if update else None
+        if update:
+            update.match(self.paths, self.inputs, options)
+        batches = read_batches(self.inputs, options, update)
         _skip(batches, output.start.position, output)
         workers, batches = _workers_worth_starting(
             batches, self.workers or usable_cores(), CHARS_PER_WORKER[self.settings.command]
@@ -64,7 +67,7 @@ class Run:
             output.begin(plan)
             writer = PartWriter(output.folder, output.start, self.settings.exports)
             shown = output.start.position.approximate_bytes
-            total = sum(map(approximate_size, self.file_keys))
+            total = sum(map(approximate_size, self.inputs))
             self.progress.start(self.settings.command, total - shown or None, "bytes")
             handed_out: deque[Batch] = deque()
             for processed in pool.map(partial(process_batch, job), _hand_out(batches, handed_out)):
@@ -73,16 +76,22 @@ class Run:
                         "The workers have different models or indexes. Give them all the same files."
                     )
                 batch = handed_out.popleft()
-                writer.add(assemble(batch, processed, earlier))
+                assembled = assemble(batch, processed, earlier)
+                writer.add(assembled)
+                if update:
+                    update.note_unrenewed(assembled.unrenewed)
                 self.progress.advance(batch.end.approximate_bytes - shown)
                 shown = batch.end.approximate_bytes
         written = writer.finish()
-        self._seal(output.folder, written, plan | _totals(writer.checkpoint), replaces)
+        self._seal(output.folder, written, plan, writer.checkpoint, replaces)
         output.end()
 
-    def _seal(self, folder: Path, written: list[Path], record: Plan, replaces: Path | None) -> None:
-        if not record["rows"]["documents"]:
-            causes = Results(folder, record).first_errors()
+    def _seal(
+        self, folder: Path, written: list[Path], plan: Plan, end: Checkpoint, replaces: Path | None
+    ) -> None:
+        record = plan | _totals(end)
+        if not end.rows["documents"] or (replaces and not end.texts):
+            causes = Results(folder, record).first_errors() or ["  The input holds no text."]
             raise NothingProcessed("\n".join(["No document was processed:", *causes]))
         RESULTS_FORMAT.seal(folder, written, record)
         if self.settings.command == "resolve":
@@ -119,7 +128,7 @@ def _workers_worth_starting(
     for batch in batches:
         ahead.append(batch)
         work = batch.chars_of_work
-        records, chars, tasks = records + len(batch.records), chars + work, tasks + bool(work)
+        records, chars, tasks = records + len(batch.entries), chars + work, tasks + bool(work)
         worth = most if records > _MOST_RECORDS_AHEAD else max(1, min(tasks, chars // chars_each))
         if worth >= most:
             break
