@@ -54,7 +54,10 @@ def use_component():
     nlp = spacy.blank("en")
     nlp.add_pipe("corefine", config={"fast": True})
     docs = list(nlp.pipe([TEXT, "", "Hello"], n_process=2, batch_size=3))
-    assert docs[0]._.coref_clusters == nlp(TEXT)._.coref_clusters != []
+    sent, local = (
+        [[span.text for span in chain] for chain in doc._.coref_chains] for doc in (docs[0], nlp(TEXT))
+    )
+    assert sent == local != [], (sent, local)
     assert docs[0][0]._.coref_chain == 1 and docs[0].spans["coref_clusters_1"][0].text == "Odette"
     assert [doc._.resolved_text for doc in docs[1:]] == ["", "Hello"]
     assert [doc.text for doc in spacy.blank("en").pipe(["Unrelated"], n_process=2)] == ["Unrelated"]

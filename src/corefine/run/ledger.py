@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
 import pyarrow as pa
@@ -105,6 +105,7 @@ class LedgerRow(NamedTuple):
 def read_ledger(results: Results, part: int) -> Iterator[LedgerRow]:
     documents = results.read_part("documents", part, ["source", "doc_id"]).to_pylist()
     errors = results.read_part("errors", part, ["source"]).to_pylist()
+    rows: list[dict[str, Any]]
     if results.run["format_version"] == 1:
         rows = [{"text_key": b"?"}] * len(documents) + [{"text_key": None}] * len(errors)
     else:

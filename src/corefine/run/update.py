@@ -213,11 +213,14 @@ class Update:
         if keeps_errors:
             query = "SELECT part, row, file_key, wanted_id, chars FROM failed WHERE file = ? ORDER BY rowid"
             for part, row, *record in self._database.execute(query, [file.number]):
-                yield Entry(self.earlier.error(part, row), Origin(*record, *origin[3:]), is_given=False)
+                yield Entry(
+                    self.earlier.error(part, row), Origin._make([*record, *origin[3:]]), is_given=False
+                )
 
     def _absent(self, file: _StoredFile, origin: Origin, with_keys: bool) -> Iterator[Entry]:
         for kept, (key, *record) in self._stored(file, _ABSENT):
-            yield self._keep(kept, Origin(key if with_keys else None, *record, *origin[4:]), is_given=False)
+            stays = Origin._make([key if with_keys else None, *record, *origin[4:]])
+            yield self._keep(kept, stays, is_given=False)
 
     def _stored(self, file: _StoredFile, state: int) -> Iterator[tuple[Kept, list]]:
         query = """
