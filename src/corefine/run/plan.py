@@ -17,7 +17,7 @@ Plan = dict[str, Any]
 _PACKAGES = (
     *("corefine", "spacy", "thinc", "numpy", "onnxruntime", "tokenizers", "pyarrow"),
     # These decide what text a file gives.
-    *("fastwarc", "markdown-it-py", "pypdfium2", "pyspellchecker", "pyyaml", "resiliparse"),
+    *("fastwarc", "markdown-it-py", "pypdf", "pypdfium2", "pyspellchecker", "pyyaml", "resiliparse"),
 )
 
 
