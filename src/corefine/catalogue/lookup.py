@@ -7,7 +7,6 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from corefine.catalogue import store
 from corefine.catalogue.key_phrases import phrase_key
@@ -58,7 +57,7 @@ def _occurrences(catalogue: store.Catalogue, section: store.Section, entries: pa
     """The file is sorted by id, so only the row groups whose range holds a wanted id are read."""
     wanted = entries["catalogue_id"].combine_chunks()
     ids = wanted.to_pylist()
-    with pq.ParquetFile(catalogue.path(section.occurrences)) as file:
+    with catalogue.parquet(section.occurrences) as file:
         ranges = [file.metadata.row_group(group).column(0).statistics for group in range(file.num_row_groups)]
         groups = [
             g for g, held in enumerate(ranges) if bisect_left(ids, held.min) < bisect_right(ids, held.max)

@@ -31,7 +31,9 @@ class Format:
     def _reader(self) -> Callable[[OpenFile], Document | Iterator[Document | Unreadable]]:
         try:
             return getattr(import_module(f"corefine.read.{self.module}"), self.function)
-        except ModuleNotFoundError as error:
+        except Exception as error:
+            if not isinstance(error, ModuleNotFoundError) or error.name not in _OPTIONAL:
+                raise ImportError(f"the reader of {self.name} cannot be loaded: {error}") from error
             raise ReadError(
                 f"{self.name} needs {error.name}; install corefine's `documents` extra"
             ) from error
@@ -64,6 +66,7 @@ _BY_SUFFIX = {
     ".epub": EPUB,
     ".docx": DOCX,
 }
+_OPTIONAL = ("pypdf", "pypdfium2", "spellchecker")
 _PACKED_SUFFIX = re.compile(r"\.(gz|gzip|zst|zstd)$")
 _FILE_TYPE = re.compile(r"\.(?=\d*[a-z])[a-z\d]{1,8}")
 _SIGNATURES = [

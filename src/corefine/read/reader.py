@@ -59,6 +59,9 @@ def _read(path: Path, name: str, source: str, options: ReadOptions) -> Iterator[
                 # An archive of which nothing is left does not hold an empty document.
                 if not (damage and item == Document(name, source, "")):
                     yield item
+    except ImportError:
+        # The install is at fault, and not the file.
+        raise
     except ReadError as error:
         damage.append(Unreadable(source, "", str(error)))
     except Exception as error:
