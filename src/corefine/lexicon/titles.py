@@ -26,6 +26,9 @@ OFFICES = word_set(
 OFFICE_GRADES = word_set("vice prime deputy")
 SAINTS = word_set("saint st")
 TITLES = GENDERED_TITLES | COURTESIES | OFFICES | OFFICE_GRADES | SAINTS
+PARTIES = word_set("democrat republican")
+"""They serve as titles do: "Democrat Ann Lee"."""
 
+DEGREES = word_set("phd dphil md dds esq mba msc bsc ma ba jd rn cpa obe mbe cbe qc kc mp")
 GENERATIONS = word_set("jr sr ii iii iv")
-LEGAL_FORMS = word_set("inc incorporated corp corporation co ltd limited llc plc gmbh")
+LEGAL_FORMS = word_set("inc incorporated corp corporation co ltd limited llc llp plc gmbh")
