@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from by_hand import discourse_of
 
-from corefine.link.cast import Cast
+from corefine.link.characters import Characters
 from corefine.link.decoding import decode
 from corefine.link.pairs import Pairs, Scored
 
@@ -15,7 +15,7 @@ def subjects(*words):
 def links(discourse, *scored):
     anaphor, antecedent, probability = map(np.array, zip(*scored, strict=True))
     scored = Scored(Pairs(anaphor, antecedent), probability)
-    return decode(discourse, scored, Cast(discourse, scored))
+    return decode(discourse, scored, Characters(discourse, scored))
 
 
 def antecedents(discourse, *scored):

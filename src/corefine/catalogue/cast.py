@@ -8,9 +8,9 @@ from typing import Any
 
 import pyarrow.compute as pc
 
-from corefine.catalogue.spellings import fold
 from corefine.catalogue.store import require_entities
 from corefine.errors import CorefineError
+from corefine.names import fold
 from corefine.source import Span
 from corefine.tables.by_document import read_document_rows
 from corefine.tables.folder import Results, open_results

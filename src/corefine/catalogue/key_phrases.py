@@ -5,8 +5,8 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-from corefine.catalogue.spellings import fold
 from corefine.lexicon.word_lists import word_set
+from corefine.names import fold
 
 Phrases = dict[str, list[tuple[str, int, int]]]
 """A document's phrases: for each key, the spelling, id and number of mentions of each chain."""

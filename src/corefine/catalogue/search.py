@@ -14,8 +14,9 @@ import pyarrow.compute as pc
 from corefine.catalogue import store, words
 from corefine.catalogue.lookup import look_up
 from corefine.catalogue.passages import Passage, choose_passages, opening_passage
-from corefine.catalogue.spellings import fold, read_name
+from corefine.catalogue.spellings import read_name
 from corefine.errors import CorefineError
+from corefine.names import fold
 from corefine.tables.folder import Results, open_results
 
 MAX_QUERY_CHARS = 1000

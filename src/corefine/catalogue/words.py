@@ -5,8 +5,8 @@ import sqlite3
 from contextlib import closing
 from dataclasses import dataclass
 
-from corefine.catalogue.spellings import fold
 from corefine.catalogue.store import join_keys
+from corefine.names import fold
 from corefine.read.gutenberg import LICENCE_FIELD
 from corefine.source import Span
 from corefine.tables.folder import Results

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from corefine.entities.short_forms import as_written, has_article, name_tokens, short_tokens
 from corefine.lexicon.titles import TITLES
 from corefine.mentions.markable import Markable
-from corefine.mentions.names import initials
+from corefine.names import initials
 from corefine.parse.syntax import Syntax
 from corefine.parse.tags import NOUN_TAGS
 

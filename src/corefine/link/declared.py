@@ -1,4 +1,5 @@
-"""Entities that a text declares in so many words: a defined term, and the organisation behind a *we*."""
+"""Entities that a text declares in so many words: a defined term, *the former* and *the latter*, and the
+organisation behind a *we*."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -14,11 +15,13 @@ from corefine.numeric.columns import Ints
 
 _FARTHEST_HEAD = 40
 _NEAR_PRONOUNS = 10
+_NEAR_MENTIONS = 25
 
 
 def declared_entities(discourse: Discourse) -> Iterator[list[int]]:
     """Groups of mentions, the declaring one first."""
     yield from _defined_terms(discourse)
+    yield from _former_and_latter(discourse)
     yield from _speaking_organisation(discourse)
 
 
@@ -51,6 +54,45 @@ def _phrase_before(discourse: Discourse, bracket: int) -> int:
             is_party = bool(markable.name) and markable.semantic_class in ("person", "organisation")
             found.append((is_party, -markable.first, number))
     return max(found)[-1] if found else -1
+
+
+def _former_and_latter(discourse: Discourse) -> Iterator[list[int]]:
+    syntax = discourse.syntax
+    points_back = syntax.has_word(word_set("former latter"))[discourse.head]
+    points_back &= syntax.has_word(word_set("the"))[discourse.head - 1]
+    for mention in np.flatnonzero(points_back).tolist():
+        before = range(max(mention - _NEAR_MENTIONS, 0), mention)
+        # In "the former sells tea and jam, the latter ...", both look back from the first.
+        same_sentence = (m for m in before if discourse.sentence[m] == discourse.sentence[mention])
+        opener = next((m for m in same_sentence if points_back[m]), mention)
+        near = [
+            other
+            for other in before
+            if discourse.stop[other] <= discourse.first[opener]
+            and discourse.sentence[mention] - discourse.sentence[other] <= 1
+            and not (points_back[other] or discourse.markables[other].coordinated or discourse.is_verb[other])
+        ]
+        pair = _last_pair(discourse, near)
+        if pair and not discourse.markables[mention].coordinated:
+            yield [pair[syntax.lowers[discourse.head[mention]] == "latter"], mention]
+
+
+def _last_pair(discourse: Discourse, mentions: list[int]) -> tuple[int, int] | None:
+    """The last two conjuncts, or else two names of one class, or a subject and its object."""
+    syntax, markables = discourse.syntax, discourse.markables
+    at = {markables[mention].head: mention for mention in mentions}
+    for head in sorted(at, reverse=True):
+        if syntax.labels[head] == "conj" and syntax.heads[head] in at:
+            return at[syntax.heads[head]], at[head]
+    named = [mention for mention in at.values() if markables[mention].name]
+    for place, second in reversed(list(enumerate(named))):
+        for first in reversed(named[:place]):
+            if markables[first].semantic_class == markables[second].semantic_class:
+                return first, second
+    for head in sorted(at, reverse=True):
+        if syntax.labels[head] == "dobj" and (subject := int(syntax.subject[syntax.heads[head]])) in at:
+            return at[subject], at[head]
+    return None
 
 
 def _speaking_organisation(discourse: Discourse) -> Iterator[list[int]]:

@@ -8,7 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from corefine.lexicon.word_lists import word_set
-from corefine.link.cast import Cast
+from corefine.link.aliases import stated_aliases
+from corefine.link.characters import Characters
 from corefine.link.codes import Number
 from corefine.link.declared import declared_entities
 from corefine.link.discourse import Discourse
@@ -46,7 +47,7 @@ class _Chain:
             self.forms = self.forms | other.forms
 
 
-def decode(discourse: Discourse, scored: Scored, cast: Cast) -> list[Link | None]:
+def decode(discourse: Discourse, scored: Scored, characters: Characters) -> list[Link | None]:
     """Each mention joins the chain whose members are most probable together, if that, times EAGERNESS, is
     more probable than having no antecedent. So one wrong link moves one mention and the
     pronouns that follow it. A name joins the chain of its character, whatever stands near it."""
@@ -55,9 +56,9 @@ def decode(discourse: Discourse, scored: Scored, cast: Cast) -> list[Link | None
     antecedents, probabilities = pairs.antecedent.data, scored.probability.data
     needed = ((1 - np.bincount(pairs.anaphor, scored.probability, discourse.size)) / EAGERNESS).tolist()
     bounds = pairs.anaphor.searchsorted(np.arange(discourse.size + 1)).tolist()
-    chains, barred = _single_chains(discourse, cast), _barred_antecedents(discourse)
-    forms, plain, places = cast.form.tolist(), cast.is_plain.tolist(), discourse.first.tolist()
-    keys = _keys(discourse, cast)
+    chains, barred = _single_chains(discourse, characters), _barred_antecedents(discourse)
+    forms, plain, places = characters.form.tolist(), characters.is_plain.tolist(), discourse.first.tolist()
+    keys = _keys(discourse, characters)
     latest_of_key: dict[Hashable, int] = {}
     latest_of_form: dict[int, int] = {}
     links: list[Link | None] = [None] * discourse.size
@@ -69,12 +70,12 @@ def decode(discourse: Discourse, scored: Scored, cast: Cast) -> list[Link | None
             if total <= needed[anaphor]:
                 break
             is_barred = barred[anaphor] >= 0 and chains[barred[anaphor]] is chain
-            fits_names = form < 0 or cast.may_join(form, chain.forms, forms[antecedent] >= 0)
+            fits_names = form < 0 or characters.may_join(form, chain.forms, forms[antecedent] >= 0)
             if chain.admits(own) and fits_names and not is_barred:
                 return antecedent
         earlier = latest_of_form.get(form, -1)
         is_far = places[anaphor] - places[earlier] > _OUT_OF_SIGHT
-        return earlier if plain[anaphor] and (is_far or form in cast.options) else -1
+        return earlier if plain[anaphor] and (is_far or form in characters.options) else -1
 
     for anaphor, (start, stop) in enumerate(pairwise(bounds)):
         own, key = chains[anaphor], keys[anaphor]
@@ -97,11 +98,11 @@ def decode(discourse: Discourse, scored: Scored, cast: Cast) -> list[Link | None
             latest_of_key[key] = anaphor
         if plain[anaphor]:
             latest_of_form[forms[anaphor]] = anaphor
-    _join_namesakes(links, chains, cast)
+    _join_namesakes(links, chains, characters)
     return links
 
 
-def _join_namesakes(links: list[Link | None], chains: list[_Chain], cast: Cast) -> None:
+def _join_namesakes(links: list[Link | None], chains: list[_Chain], characters: Characters) -> None:
     """A name that follows a fresh description ("The city ... Paris") starts a second chain, which every later
     mention would prefer for being nearer. Such chains are one, unless their other names forbid it."""
     members: dict[int, list[int]] = {}
@@ -110,11 +111,13 @@ def _join_namesakes(links: list[Link | None], chains: list[_Chain], cast: Cast) 
     holders: dict[int, tuple[_Chain, list[int]]] = {}
     for mentions in members.values():
         chain = chains[mentions[0]]
-        forms = [form for form in chain.forms if cast.names_one_thing(form)] if len(mentions) > 1 else []
+        forms = (
+            [form for form in chain.forms if characters.names_one_thing(form)] if len(mentions) > 1 else []
+        )
         holder = chain, mentions
         for earlier, others in (holders[form] for form in forms if form in holders):
             if earlier.admits(chain) and all(
-                cast.may_join(form, earlier.forms, False) for form in chain.forms
+                characters.may_join(form, earlier.forms, False) for form in chain.forms
             ):
                 links[mentions[0]] = Link(others[bisect_left(others, mentions[0]) - 1], 0.0, "model")
                 earlier.absorb(chain)
@@ -124,32 +127,44 @@ def _join_namesakes(links: list[Link | None], chains: list[_Chain], cast: Cast) 
             holders.setdefault(form, holder)
 
 
-def _keys(discourse: Discourse, cast: Cast) -> list[Hashable]:
-    """Mentions with one key are one entity: by the user's list, by the text's own words, or by the cast."""
-    characters = np.array([*cast.character, -1])[np.where(cast.is_plain, cast.form, -1)].tolist()
+def _keys(discourse: Discourse, characters: Characters) -> list[Hashable]:
+    """Mentions with one key are one entity: by the user's list, by the text's own words, or by character."""
+    bearers = np.array([*characters.character, -1])[
+        np.where(characters.is_plain, characters.form, -1)
+    ].tolist()
     keys: list[Hashable] = [
-        markable.listed_name or (character if character >= 0 else None)
-        for markable, character in zip(discourse.markables, characters, strict=True)
+        markable.listed_name or (bearer if bearer >= 0 else None)
+        for markable, bearer in zip(discourse.markables, bearers, strict=True)
     ]
+    renamed: dict[Hashable, Hashable] = {}
     for first, *others in declared_entities(discourse):
         key = keys[first] if keys[first] is not None else ("declared", first)
         for mention in (first, *others):
             keys[mention] = discourse.markables[mention].listed_name or key
-    return keys
+    for owner, *uses in stated_aliases(discourse, characters.form):
+        key = keys[owner] = keys[owner] if keys[owner] is not None else ("declared", owner)
+        for use in uses:
+            # The other forms of the alias come along.
+            if isinstance(keys[use], int):
+                renamed[keys[use]] = renamed.get(key, key)
+            keys[use] = key
+    return [renamed.get(key, key) for key in keys]
 
 
-def _single_chains(discourse: Discourse, cast: Cast) -> list[_Chain]:
+def _single_chains(discourse: Discourse, characters: Characters) -> list[_Chain]:
     words, he_or_she = discourse.words, discourse.is_pronoun & (discourse.gender != 0)
     # A name only suggests a gender; a pronoun, a noun such as *widow* or a whole book states it.
     is_stated = (words.name == 0) | (words.listed_name > 0)
-    gender = np.where(is_stated, discourse.gender, np.array([*cast.settled_genders(), 0])[cast.form])
+    gender = np.where(
+        is_stated, discourse.gender, np.array([*characters.settled_genders(), 0])[characters.form]
+    )
     singular = discourse.traits["number"] == Number.SINGULAR
     one_person = he_or_she | (discourse.is_person & (words.name > 0) & singular)
     # *They* alone may be one person; "they both" may not.
     several = discourse.is_pronoun & discourse.syntax.has_word(_SEVERAL)[discourse.stop]
     several &= discourse.traits["number"] == Number.PLURAL
     nameless: dict[int, None] = {}
-    forms = ({form: None} if form >= 0 else nameless for form in cast.form.tolist())
+    forms = ({form: None} if form >= 0 else nameless for form in characters.form.tolist())
     facts = zip(
         gender.tolist(), (1 * several - one_person).tolist(), words.listed_name.tolist(), forms, strict=True
     )

@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 
 from corefine.lexicon import Lexicon
 from corefine.lexicon.gender import GenderCounts
-from corefine.lexicon.titles import FEMININE_TITLES, GENDERED_TITLES, MASCULINE_TITLES, TITLES
+from corefine.lexicon.titles import FEMININE_TITLES, GENDERED_TITLES, MASCULINE_TITLES, OFFICES, TITLES
 from corefine.lexicon.word_lists import word_set
 from corefine.mentions.markable import Markable
-from corefine.mentions.names import bare, is_name, name_extent, split_title
+from corefine.mentions.names import is_name, name_extent, split_title
 from corefine.mentions.pronouns import PRONOUNS, Person
+from corefine.names import bare
 from corefine.parse.syntax import Syntax
 from corefine.parse.tags import NOUN_TAGS, PLURAL_TAGS
 
@@ -276,7 +277,9 @@ def share_between_names(markables: list[Markable]) -> None:
             and markable.name[0] in fuller
             and (markable.semantic_class == "person" or markable.read_class in ("", "person"))
         ):
-            markable.semantic_class = "person"
-            markable.gender_counts = fuller[markable.name[0]].gender_counts
-            markable.role = max(markable.role, fuller[markable.name[0]].role)
+            markable.semantic_class, full = "person", fuller[markable.name[0]]
+            # An office that the fuller form did not have may be a relative's.
+            if markable.title not in OFFICES or full.role >= 0:
+                markable.gender_counts = full.gender_counts
+            markable.role = max(markable.role, full.role)
         markable.gender = _gender(markable)

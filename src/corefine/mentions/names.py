@@ -1,7 +1,9 @@
-"""Names: their extent, titles and acronyms."""
+"""Where a name stands in a phrase, and what the words around it say."""
 
-from corefine.lexicon.titles import LEGAL_FORMS, TITLES
+from corefine.lexicon.titles import GENERATIONS, LEGAL_FORMS, TITLES
 from corefine.lexicon.word_lists import word_set
+from corefine.mentions.markable import Markable
+from corefine.names import bare, count_titles
 from corefine.parse.syntax import Syntax
 from corefine.parse.tags import PROPER_TAGS
 
@@ -9,6 +11,7 @@ _NAME_ENDINGS = LEGAL_FORMS | word_set("company jr sr")
 _MINOR_WORDS = word_set("the of and for in on & - 's ' \" , .")
 _NUMERIC_TYPES = word_set("DATE TIME MONEY PERCENT QUANTITY CARDINAL ORDINAL")
 _NO_NAME_TAGS = word_set("IN TO CC POS PRP RB VBD VBZ VBP MD : .")
+_OTHER = word_set("another other different second third unrelated separate namesake")
 _MAX_NAME_TOKENS = 12
 
 
@@ -42,6 +45,9 @@ def name_extent(syntax: Syntax, head: int, first: int, stop: int) -> tuple[int, 
         start += 1
     while end - 1 > head and syntax.lowers[end - 1] in _MINOR_WORDS:
         end -= 1
+    suffix = end + (syntax.words[end] == ",")
+    if suffix < stop and bare(syntax.lowers[suffix]) in GENERATIONS:
+        end = suffix + 1
     return start, end
 
 
@@ -59,20 +65,28 @@ def _continues_name(syntax: Syntax, token: int, head: int) -> bool:
 
 
 def split_title(words: list[str]) -> tuple[str, tuple[str, ...]]:
-    """From the lower-case words of a name to its last title and the words that identify it."""
+    """From the lower-case tokens of a name to its last title and the words that the models compare."""
     kept = [bare(word) for word in words if word not in _MINOR_WORDS] or words
-    title = ""
-    while len(kept) > 1 and kept[0] in TITLES:
-        title = kept.pop(0)
-    while len(kept) > 1 and kept[-1] in _NAME_ENDINGS:
+    start = count_titles(kept)
+    while len(kept) > start + 1 and kept[-1] in _NAME_ENDINGS:
         kept.pop()
-    return title, tuple(kept)
+    return kept[start - 1] if start else "", tuple(kept[start:])
 
 
-def bare(word: str) -> str:
-    return word.replace(".", "")
+def written_name(syntax: Syntax, markable: Markable) -> str:
+    """With the number of a thing, which the recogniser often leaves out: "Apollo 11"."""
+    start, end = markable.name_tokens
+    if markable.semantic_class != "person":
+        end += end < markable.stop and syntax.words[end][:1].isdigit() and start <= syntax.heads[end] < end
+    return " ".join(syntax.words[start:end])
 
 
-def initials(words: tuple[str, ...]) -> str:
-    """The acronym that a name of several words would have, or ""."""
-    return "".join(word[:1] for word in words) if len(words) > 1 else ""
+def is_namesake(syntax: Syntax, markable: Markable) -> bool:
+    """Whether the phrase says that it means another bearer of the name: "a different Chen Yu"."""
+    start, end = markable.name_tokens
+    if not start <= markable.head < end:
+        return False
+    return (
+        not _OTHER.isdisjoint(syntax.words[markable.first : start])
+        or syntax.lowers[markable.first] == "another"
+    )

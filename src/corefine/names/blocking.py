@@ -1,7 +1,7 @@
 """Find the names that may be one with a name, without comparing it with them all.
 
-If `may_be_one(a, b)`, then a key in `search_keys(a)` is in `filing_keys(b)`. Names that share only a last word,
-such as all the Smiths or all the Trusts, do not meet.
+If `may_be_one(a, b)`, then a key in `search_keys(a)` is in `filing_keys(b)`. Names that share only a
+last word, such as all the Trusts, do not meet.
 """
 
 from collections import defaultdict

@@ -6,27 +6,16 @@ about Ann Lee and Tom Lee. The decoder gives each character one chain.
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from itertools import islice
 
 import numpy as np
 
-from corefine.lexicon.titles import FEMININE_TITLES, GENDERED_TITLES, MASCULINE_TITLES, TITLES
+from corefine.lexicon.titles import OFFICES
 from corefine.lexicon.word_lists import word_set
-from corefine.link.codes import Number
 from corefine.link.discourse import Discourse
+from corefine.link.name_forms import name_forms, plain_uses
 from corefine.link.pairs import Scored
-from corefine.link.person_names import (
-    NameForm,
-    are_relatives,
-    full_names_differ,
-    may_be_one,
-    name_keys,
-    titles_differ,
-)
-from corefine.mentions.finder import stands_alone
-from corefine.mentions.markable import Markable
-from corefine.numeric.columns import Flags, Ints, expand_ranges
-from corefine.parse.syntax import Syntax
+from corefine.names import Name, NameIndex, may_be_one, must_differ
+from corefine.numeric.columns import Ints, expand_ranges
 
 # Two names in one clause are two people. In one sentence they often are.
 _IN_ONE_SENTENCE = 0.34
@@ -35,10 +24,9 @@ _NEIGHBOURS = 6
 _CLEAR_LEAD, _CLEAR_GENDER = 0.7, 0.6
 # Two names with no word in common join on one link only if that can cost few mentions.
 _FEW_MENTIONS, _ALIAS_SHARE = 2, 0.3
-_LEAST_IN_CHAIN = 0.1
+# Nothing has more names than this, and the limit keeps the cost of a join constant.
+_MOST_FORMS = 50
 _FREQUENT, _MANY_MENTIONS = 6, 20
-_MOST_RIVALS = 50
-_JOINTS = word_set("of and for")
 _NAMING_VERBS = word_set("be become call name rename dub know bear")
 
 
@@ -49,24 +37,21 @@ class _Character:
     size: int = 0
 
 
-class Cast:
+class Characters:
     def __init__(self, discourse: Discourse, scored: Scored) -> None:
-        numbers: dict[NameForm, int] = {}
-        self.form = np.array(
-            [numbers.setdefault(form, len(numbers)) if form else -1 for form in _name_forms(discourse)]
-        )
-        """The form of each mention's name, or -1."""
-        self.is_plain = (self.form >= 0) & _plain_uses(discourse)
+        self._forms, self.form, self._namesakes, is_doubtful = name_forms(discourse)
+        self.is_plain = (self.form >= 0) & plain_uses(discourse) & ~is_doubtful
         """The mentions that surely stand for the bearer of their name."""
-        self._forms = list(numbers)
-        self._uses = np.bincount(self.form + 1, minlength=len(numbers) + 1)[1:].tolist()
+        self._uses = np.bincount(self.form + 1, minlength=len(self._forms) + 1)[1:].tolist()
         self._gender = _genders(discourse, scored, self.form, self._forms)
         self._support = _totals(
             self.form[scored.pairs.anaphor], self.form[scored.pairs.antecedent], scored.probability
         )
         self._meetings = _meetings(discourse, self.form)
+        for pair, weight in _meetings_by_pronoun(discourse, scored, self.form, self._forms).items():
+            self._meetings[pair] += weight
         self._characters: list[_Character] = []
-        self.character = [-1] * len(numbers)
+        self.character = [-1] * len(self._forms)
         """The character of each form; -1 for a form that stays open or is no person's."""
         self.options: dict[int, list[int]] = {}
         """The characters that an open form may stand for."""
@@ -77,8 +62,7 @@ class Cast:
         and no title is left to its first pronoun."""
         return [
             self._characters[character].gender
-            if character >= 0
-            and (form.title in GENDERED_TITLES or self._characters[character].size >= _MANY_MENTIONS)
+            if character >= 0 and (form.gender or self._characters[character].size >= _MANY_MENTIONS)
             else 0
             for form, character in zip(self._forms, self.character, strict=True)
         ]
@@ -88,6 +72,8 @@ class Cast:
         evidence than a pronoun between them, so it matters whether the antecedent is a name."""
         if form in held:
             return True
+        if form in self._namesakes or len(held) >= _MOST_FORMS:
+            return not held
         ours, theirs = self.character[form], {self.character[other] for other in held} - {-1}
         if ours in theirs or not theirs.isdisjoint(self.options.get(form, ())):
             return True
@@ -110,31 +96,33 @@ class Cast:
         return self._uses[form] >= _FREQUENT and form not in self.options and not self._is_title(form)
 
     def _is_title(self, form: int) -> bool:
-        """As in "the Duchess", who need not be the same woman throughout."""
-        return TITLES.issuperset(self._forms[form].words)
+        return self._forms[form].is_only_a_title
 
     def _is_alias(self, ours: list[int], theirs: list[int]) -> bool:
         fewer = min(sum(self._uses[form] for form in set(forms)) for forms in (ours, theirs))
         return fewer <= _FEW_MENTIONS or self._supported(ours, theirs) >= _ALIAS_SHARE * fewer
 
     def _supported(self, ours: list[int], theirs: list[int]) -> float:
-        return sum(self._support[one, other] for one in ours for other in set(theirs))
+        return sum(self._support.get((one, other), 0) for one in ours for other in set(theirs))
 
     def _stand_apart(self, one: int, other: int) -> bool:
         # A thing may be named twice in a breath, as a part and as the whole.
         once = 1 if self._forms[one].is_person or self._forms[other].is_person else 2
         least = max(once, _SIDE_BY_SIDE_SHARE * min(self._uses[one], self._uses[other]))
         return (
-            self._meetings[one, other] >= least
+            self._meetings.get((one, other), 0) >= least
             or self._gender[one] * self._gender[other] < 0
-            or titles_differ(self._forms[one], self._forms[other])
-            or are_relatives(self._forms[one], self._forms[other])
+            or must_differ(self._forms[one], self._forms[other])
         )
 
     def _settle(self) -> None:
         """The fullest forms first, then given names: "Mrs Lee" can be told from Ann Lee only once "Ann",
         who stands beside her, is known to be Ann Lee."""
-        people = [n for n, form in enumerate(self._forms) if form.is_person and not self._is_title(n)]
+        people = [
+            n
+            for n, form in enumerate(self._forms)
+            if form.is_person and not self._is_title(n) and n not in self._namesakes
+        ]
         given = {self._forms[n].words[0] for n in people if len(self._forms[n].words) > 1}
 
         def turn(number: int) -> tuple[int, ...]:
@@ -142,21 +130,24 @@ class Cast:
             is_short = len(form.words) == 1
             return is_short, is_short and form.words[0] not in given, -bool(form.title), -self._uses[number]
 
-        holders: defaultdict[str, dict[int, None]] = defaultdict(dict)
+        index: NameIndex[int] = NameIndex()
         for number in sorted(people, key=turn):
-            keys = name_keys(self._forms[number])
-            known = list(dict.fromkeys(c for key in keys for c in islice(holders[key], _MOST_RIVALS)))
+            known = index.bearers(self._forms[number])
             chosen = self._choose(number, [character for character in known if self._fits(number, character)])
             if chosen is not None:
                 self._enter(number, chosen)
-                for key in keys:
-                    holders[key][chosen] = None
+                index.add(self._forms[number], chosen)
 
     def _fits(self, number: int, character: int) -> bool:
-        form, others = self._forms[number], self._characters[character].forms
-        return any(may_be_one(form, self._forms[other]) for other in others) and not any(
-            self._stand_apart(number, other) or full_names_differ(form, self._forms[other])
-            for other in others
+        """Ann Lee and Ann Ray are two, though "Ann" may be either."""
+        form = self._forms[number]
+        return not any(
+            self._stand_apart(number, other)
+            or (
+                min(len(form.words), len(self._forms[other].words)) > 1
+                and not may_be_one(form, self._forms[other])
+            )
+            for other in self._characters[character].forms
         )
 
     def _choose(self, number: int, fitting: list[int]) -> int | None:
@@ -184,40 +175,7 @@ class Cast:
         self.character[number] = chosen
 
 
-def _name_forms(discourse: Discourse) -> list[NameForm | None]:
-    likely = (discourse.traits["in_chain"] > 0.5).tolist()
-    singular = (discourse.traits["number"] != Number.PLURAL).tolist()
-    return [
-        NameForm(
-            m.title, m.name, m.semantic_class == "person" and is_one and _is_personal(discourse.syntax, m)
-        )
-        if m.name and not m.listed_name and (is_likely or stands_alone(discourse.syntax, m))
-        else None
-        for m, is_likely, is_one in zip(discourse.markables, likely, singular, strict=True)
-    ]
-
-
-def _plain_uses(discourse: Discourse) -> Flags:
-    """A name that is the whole mention and refers. The models judge the rest: "Lee et al.", "the Lee
-    prize", "a man named Lee"."""
-    syntax, traits = discourse.syntax, discourse.traits
-    name_stop = np.array([markable.name_tokens[1] for markable in discourse.markables])
-    is_whole = discourse.stop <= name_stop + syntax.has_tag("POS")[name_stop]
-    is_whole |= (traits["in_chain"] > 0.5) & ~syntax.has_child(syntax.has_label("conj cc"))[discourse.head]
-    argument = syntax.has_label("nsubj nsubjpass dobj dative pobj poss")[syntax.role_bearer[discourse.head]]
-    argument &= ~syntax.has_label("appos")[discourse.head]
-    argument &= traits["in_chain"] > _LEAST_IN_CHAIN
-    modifier = syntax.has_label("compound nmod amod")[discourse.head]
-    return is_whole & (argument | ((traits["in_chain"] > 0.5) & (discourse.is_person | ~modifier)))
-
-
-def _is_personal(syntax: Syntax, markable: Markable) -> bool:
-    """Not "an Italian", nor "Ann Lee of Acme", whose last word is no surname."""
-    is_joined = not markable.title and not _JOINTS.isdisjoint(syntax.lowers[slice(*markable.name_tokens)])
-    return syntax.name_types[markable.head] != "NORP" and not is_joined
-
-
-def _genders(discourse: Discourse, scored: Scored, form: Ints, forms: list[NameForm]) -> list[int]:
+def _genders(discourse: Discourse, scored: Scored, form: Ints, forms: list[Name]) -> list[int]:
     """By the title, or else by the pronouns that take a form up, with its usual gender as one more vote."""
     a, b = scored.pairs.anaphor, scored.pairs.antecedent
     votes = scored.probability * discourse.gender[a] * discourse.is_pronoun[a]
@@ -226,12 +184,11 @@ def _genders(discourse: Discourse, scored: Scored, form: Ints, forms: list[NameF
         return np.bincount(which + 1, weights, len(forms) + 1)[1:]
 
     usual = total(form, discourse.gender) / total(form) * [min(len(each.words), 2) for each in forms]
-    leaning = (total(form[b], votes) + usual) / (total(form[b], np.abs(votes)) + np.abs(usual) + 1)
+    # One pronoun may be all that tells President Lee from Ann Lee.
+    doubt = np.where(_are_officials(forms), 0.5, 1)
+    leaning = (total(form[b], votes) + usual) / (total(form[b], np.abs(votes)) + np.abs(usual) + doubt)
     voted = (np.sign(leaning) * (np.abs(leaning) > _CLEAR_GENDER)).astype(int).tolist()
-    return [
-        (each.title in MASCULINE_TITLES) - (each.title in FEMININE_TITLES) or gender if each.is_person else 0
-        for each, gender in zip(forms, voted, strict=True)
-    ]
+    return [each.gender or gender if each.is_person else 0 for each, gender in zip(forms, voted, strict=True)]
 
 
 def _meetings(discourse: Discourse, form: Ints) -> defaultdict[tuple[int, int], float]:
@@ -255,6 +212,25 @@ def _meetings(discourse: Discourse, form: Ints) -> defaultdict[tuple[int, int], 
     return _totals(
         form[a], form[b], np.where(syntax.clause[head[a]] == syntax.clause[head[b]], 1, _IN_ONE_SENTENCE)
     )
+
+
+def _are_officials(forms: list[Name]) -> list[bool]:
+    return [form.title in OFFICES and len(form.words) == 1 for form in forms]
+
+
+def _meetings_by_pronoun(
+    discourse: Discourse, scored: Scored, form: Ints, forms: list[Name]
+) -> defaultdict[tuple[int, int], float]:
+    """After "Ann Lee", neither "her mother, Judge Lee" nor "her lawyer advised Judge Lee" means Ann."""
+    syntax, head = discourse.syntax, discourse.head
+    sure = scored.only((scored.probability > 0.5) & discourse.is_pronoun[scored.pairs.anaphor]).pairs
+    meant = np.full(discourse.size + 1, -1)
+    meant[sure.anaphor] = form[sure.antecedent]
+    officials = np.flatnonzero(np.array([*_are_officials(forms), False])[form])
+    subject = discourse.mention_at[syntax.subject[syntax.clause[head[officials]]]]
+    is_object = (subject >= 0) & syntax.has_label("dobj dative pobj")[head[officials]]
+    others = np.where(is_object, discourse.possessor[subject], discourse.possessor[officials])
+    return _totals(form[officials], meant[others], np.ones(len(officials)))
 
 
 def _totals(one: Ints, other: Ints, weights: np.ndarray) -> defaultdict[tuple[int, int], float]:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from by_hand import discourse_of
 
-from corefine.link.cast import Cast
+from corefine.link.characters import Characters
 from corefine.link.decoding import decode
 from corefine.link.links import Linked
 from corefine.link.pairs import Pairs, Scored
@@ -30,7 +30,7 @@ def chains(text, *scored):
     discourse = discourse_of(*map(sentence, text.split(", ")))
     anaphor, antecedent = (np.array([row[side] for row in scored], dtype=np.int64) for side in (0, 1))
     ranked = Scored(Pairs(anaphor, antecedent), np.array([row[2] for row in scored]))
-    linked = Linked(discourse.markables, decode(discourse, ranked, Cast(discourse, ranked)))
+    linked = Linked(discourse.markables, decode(discourse, ranked, Characters(discourse, ranked)))
     names = [" ".join(discourse.syntax.words[m.first : m.stop]) for m in discourse.markables]
     return [sorted({names[number] for number in chain}) for chain in linked.chains()]
 
@@ -74,3 +74,36 @@ def test_a_rare_alias_joins_on_a_link_between_the_names():
 def test_a_shared_surname_goes_where_the_model_sends_it_and_bridges_nothing():
     found = chains("Edith Vane, Clara Vane, Vane, Vane, Edith", (2, 1, 0.9), (3, 0, 0.9), (4, 2, 0.9))
     assert found == [["Edith", "Edith Vane", "Vane"], ["Clara Vane", "Vane"]]
+
+
+def test_a_suffix_that_comes_later_marks_another_man():
+    assert len(chains("Amos Vane, Amos Vane Jr.", (1, 0, 0.99))) == 2
+    assert len(chains("Amos Vane Jr., Amos Vane")) == 1
+
+
+def chains_of(*sentences):
+    discourse = discourse_of(*sentences)
+    nothing = Scored.joined([])
+    linked = Linked(discourse.markables, decode(discourse, nothing, Characters(discourse, nothing)))
+    heads = [discourse.syntax.words[m.head] for m in discourse.markables]
+    return [[heads[number] for number in chain] for chain in linked.chains() if len(chain) > 1]
+
+
+def test_another_bearer_of_a_name_is_someone_else():
+    again = "{}/DT/det/2 Edith/NNP/nsubj/3/PERSON left/VBD/ROOT/3 ././punct/3"
+    assert chains_of(sentence("Edith"), again.format("This")) == [["Edith", "Edith"]]
+    assert chains_of(sentence("Edith"), again.format("Another")) == []
+
+
+def test_a_stated_alias_joins_its_bearer_unless_it_is_denied():
+    stated = (
+        "Edith/NNP/nsubjpass/4/PERSON is/VBZ/auxpass/4 {} know/VBN/ROOT/4 as/IN/prep/4 Red/NNP/pobj/5/PERSON"
+    )
+    assert chains_of(stated.format("now/RB/advmod/4"), sentence("Red")) == [["Edith", "Red", "Red"]]
+    assert chains_of(stated.format("not/RB/neg/4"), sentence("Red")) == [["Red", "Red"]]
+
+
+@pytest.mark.parametrize(("word", "meant"), [("former", "Edith"), ("latter", "Clara")])
+def test_the_former_and_the_latter(word, meant):
+    later = f"The/DT/det/2 {word}/NN/nsubj/3 left/VBD/ROOT/3 ././punct/3"
+    assert chains_of(sentence("Edith>Clara"), later) == [[meant, word]]
