@@ -24,10 +24,9 @@ class Name:
 
 @lru_cache(maxsize=10_000)
 def read_name(text: str, is_person: bool) -> Name:
-    whole = names.read_name(text, False)
-    if not is_person:
+    whole, name = names.read_name(text, False), names.read_name(text, True)
+    if not is_person or COURTESIES.issuperset(name.words):
         return Name(whole.spelling, " ".join(whole.words))
-    name = names.read_name(text, True)
     spelling, words = name.spelling, fold(name.spelling)
     is_lone = bool(name.title) and len(spelling.split()) == 1 + bool(name.generation)
     if is_lone:
