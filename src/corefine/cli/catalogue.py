@@ -90,7 +90,7 @@ def _about(hit: "Hit") -> str:
 
 def _described(hit: "Hit", query: str) -> str:
     """The title and the first fields. A field with a word of the query is always among them."""
-    from corefine.catalogue.spellings import fold
+    from corefine.names import fold
 
     wanted = set(fold(query))
     fields = sorted(hit.metadata.items(), key=lambda field: wanted.isdisjoint(fold(field[1])))

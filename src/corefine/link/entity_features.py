@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from corefine.link.cast import Cast
+from corefine.link.characters import Characters
 from corefine.link.codes import Kind, Number
 from corefine.link.comparisons import shared_counts
 from corefine.link.discourse import Discourse
@@ -18,7 +18,7 @@ _TRAITS = "kind family label class number quoted determiner in_chain anaphoric r
 
 
 class Draft:
-    def __init__(self, discourse: Discourse, cast: Cast, links: list[Link | None]) -> None:
+    def __init__(self, discourse: Discourse, cast: Characters, links: list[Link | None]) -> None:
         self.discourse, self.cast = discourse, cast
         size = discourse.size
         profile = _profiles(discourse)

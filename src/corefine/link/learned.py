@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefine.link.candidates import GROUPS, candidate_pairs, members_of, with_other_heads
-from corefine.link.cast import Cast
+from corefine.link.characters import Characters
 from corefine.link.decoding import decode
 from corefine.link.discourse import Discourse
 from corefine.link.entity_features import Draft
@@ -144,7 +144,7 @@ def _nearest_alike(discourse: Discourse, pairs: Pairs) -> NDArray[np.bool_]:
 
 def first_draft(discourse: Discourse, ranked: dict[str, Scored]) -> Draft:
     scored = Scored.joined(list(ranked.values()))
-    cast = Cast(discourse, scored)
+    cast = Characters(discourse, scored)
     return Draft(discourse, cast, decode(discourse, scored, cast))
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from corefine.lexicon import Lexicon
 from corefine.mentions.markable import Markable
-from corefine.mentions.names import initials
+from corefine.names import initials
 from corefine.numeric.columns import Ints, expand_ranges
 from corefine.parse.syntax import Syntax
 

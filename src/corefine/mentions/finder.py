@@ -14,6 +14,7 @@ from corefine.mentions.heads import Heads, find_heads
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import DEMONSTRATIVES
 from corefine.mentions.spans import Edges, left_edges, nested_stops, right_edges
+from corefine.names import bare
 from corefine.numeric.columns import Ints, best_of_groups
 from corefine.numeric.trees import Forest
 from corefine.parse.syntax import Syntax
@@ -37,7 +38,7 @@ class MarkableFinder:
         proposed = self._parsed_spans(syntax, find_heads(syntax, non_referential), it)
         if reading:
             proposed = join_spans(syntax, reading, proposed, non_referential)
-        proposed = _without_definitions(syntax, proposed)
+        proposed = _without_definitions(syntax, _trimmed(syntax, proposed))
         markables: list[Markable] = []
         absorbed: set[int] = set()
         for markable in proposed:
@@ -90,6 +91,20 @@ def stands_alone(syntax: Syntax, markable: Markable) -> bool:
         is_whole = not (continues_name or syntax.inside_name[markable.stop])
         return markable.kind == "name" and syntax.name_types[markable.head] != "" and is_whole
     return not (continues_name and markable.kind == "name" and syntax.labels[markable.head] == "pobj")
+
+
+def _trimmed(syntax: Syntax, proposed: list[Markable]) -> list[Markable]:
+    """No phrase opens with a greeting or runs over a paragraph break, and ", Jr." is none of its own."""
+    for markable in proposed:
+        is_greeted = syntax.tags[markable.first] == "UH" and syntax.tags[markable.first + 1] == "NNP"
+        markable.first += is_greeted and markable.first < markable.head
+    kept = (
+        markable
+        for markable in proposed
+        if syntax.paragraph[markable.first] == syntax.paragraph[markable.stop - 1]
+        and not (markable.first == markable.head and bare(syntax.lowers[markable.head]) in ("jr", "sr"))
+    )
+    return sorted(kept, key=lambda markable: (markable.first, -markable.stop))
 
 
 def _without_definitions(syntax: Syntax, proposed: list[Markable]) -> list[Markable]:

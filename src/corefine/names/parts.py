@@ -23,30 +23,8 @@ _PARTICLES = word_set("van von der den de del della di da dos du la le ten ter b
 # King, Earl and the like are also names, so they are titles only where nothing else comes before them.
 _SURE_TITLES = COURTESIES | OFFICES | PARTIES
 _TITLE_WORDS = TITLES | PARTIES | word_set("majority minority former")
-_ROMAN = {
-    numeral: str(value)
-    for value, numeral in enumerate(
-        [
-            "i",
-            "ii",
-            "iii",
-            "iv",
-            "v",
-            "vi",
-            "vii",
-            "viii",
-            "ix",
-            "x",
-            "xi",
-            "xii",
-            "xiii",
-            "xiv",
-            "xv",
-            "xvi",
-        ],
-        start=1,
-    )
-}
+_NUMERALS = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi"
+_ROMAN = {numeral: str(value) for value, numeral in enumerate(_NUMERALS.split(), start=1)}
 _SUFFIXES = {"junior": "jr", "jnr": "jr", "senior": "sr", "snr": "sr", "2nd": "ii", "3rd": "iii", "4th": "iv"}
 _LEGAL_SYNONYMS = {"incorporated": "inc", "corporation": "corp", "limited": "ltd"}
 _POSSESSIVE = re.compile(r"['’][sS]?$")

@@ -54,6 +54,8 @@ _SENTENCE_MARK = "\x1e"
 _GLUED_DASH = re.compile(r"(?:—|--)(?:(?<=[^\w\s-]—)|(?<=[^\w\s-]--)|(?=[^\w\s-]))")
 # Every *it* must be a token, also in "fix it;then" and "it-- ".
 _GLUED_IT = re.compile(r"[Ii][Tt](?:(?<![\w.@/-]..)(?=[;?!<>&\\|]\S|--|-\s|\.[^\w\s.])|(?<=[;?!>]..)\b)")
+# It takes the "X." of "Falcon 300X." for an initial.
+_STOP_AFTER_MODEL = re.compile(r"\.(?<=\d[A-Z]\.)(?!\w)")
 _ACCENT_FOR_APOSTROPHE = re.compile(r"[`´](?<=\w.)(?=(?:s|t|d|m|ll|re|ve)\b)")
 # A lower-case word of four letters is hardly ever an abbreviation.
 _SURE_SENTENCE_END = re.compile(rf""" [a-z]{{4,}}\.[{CLOSERS}]?(?= ["']?[A-Z])""")
@@ -120,7 +122,7 @@ def _plain_characters(text: str) -> str:
     text = _ODD_CHARACTER.sub(lambda match: _PLAIN.get(match[0], "\ufffd"), text)
     if _RIDER.search(text):
         text = _RIDDEN.sub(lambda match: match[1] and unicodedata.normalize("NFC", match[0][:8])[0], text)
-    text = _ACCENT_FOR_APOSTROPHE.sub("'", text)
+    text = _STOP_AFTER_MODEL.sub(" .", _ACCENT_FOR_APOSTROPHE.sub("'", text))
     return _GLUED_IT.sub(r" \g<0> ", _GLUED_DASH.sub(r" \g<0> ", text))
 
 
