@@ -14,6 +14,7 @@ from corefine.mentions.pronouns import DEMONSTRATIVES, PRONOUNS
 from corefine.parse.parsed import ParsedText
 from corefine.parse.syntax import Syntax
 from corefine.train.alignment import place_clusters
+from corefine.voices.layout import read_voices
 
 LEXICON = load_lexicon()
 _VOCAB = English().vocab
@@ -70,7 +71,7 @@ def discourse_of(*sentences):
     alone = syntax.has_word(DEMONSTRATIVES) & ~syntax.has_label("det")
     found = [m for m in whole_phrases(syntax) if syntax.labels[m.head] != "compound"]
     found += [markable(syntax, t, t + 1, t) for t in np.flatnonzero(alone).tolist()]
-    discourse = Discourse(syntax, LEXICON, found, {})
+    discourse = Discourse(syntax, read_voices(syntax), LEXICON, found, {})
     discourse.traits["in_chain"] = np.ones(discourse.size, dtype=np.float32)
     return discourse
 

@@ -21,7 +21,6 @@ from corefine.link.links import Linked
 from corefine.link.model import CorefModel, load_coref_model
 from corefine.link.paper.linker import PaperLinker
 from corefine.link.paper.pleonastic import pleonastic_decisions
-from corefine.link.participants import with_speakers
 from corefine.mentions.finder import MarkableFinder
 from corefine.parse.parser import BATCH_CHARS, load_parser
 from corefine.parse.syntax import Syntax
@@ -30,8 +29,10 @@ from corefine.results import METHODS, ItDecision, Resolution
 from corefine.rewrite.policy import MIN_CONFIDENCE, Policy
 from corefine.rewrite.rewriter import Rewriter
 from corefine.source import Source, Span
+from corefine.speakers.assignment import with_speakers
 from corefine.speakers.model import SPEAKER_MODEL_FOLDER, SPEAKER_MODEL_FORMAT
 from corefine.storage.shipped import model_part, refusal_of_fast
+from corefine.voices.layout import read_voices
 from corefine.workers.batches import batched_by_size
 from corefine.workers.garbage import collector_paused, release_freed_memory
 from corefine.workers.reloading import Reloadable, remembered
@@ -103,11 +104,11 @@ class Resolver(Reloadable):
         """For a Doc that `en_core_web_md` has analysed, which saves most of the parse."""
         return self._resolve(_checked(doc.text), [doc])
 
-    def link_before_speakers(self, text: str) -> tuple[Syntax, Linked | None]:
+    def link_before_speakers(self, text: str) -> tuple[Analysis, Linked | None]:
         """What the model of speakers is given, and so learns from. None for a text without a mention."""
         with one_thread():
             analysis = self._analyse(_checked(text), ())
-            return analysis.syntax, self._link(analysis)
+            return analysis, self._link(analysis)
 
     def _resolve(self, source: Source, stock_docs: Sequence[Doc]) -> Resolution:
         with one_thread(), collector_paused():
@@ -117,9 +118,11 @@ class Resolver(Reloadable):
             if linked is None:
                 linked = Linked([], [])
             elif not self._paper:
-                linked = with_speakers(syntax, linked)
+                linked = with_speakers(syntax, analysis.voices, linked)
             resolution = build_resolution(syntax, linked, tuple(analysis.it.values()))
-            resolution = self._rewriter.rewrite(resolution, syntax, linked, analysis.encoding)
+            resolution = self._rewriter.rewrite(
+                resolution, syntax, analysis.voices, linked, analysis.encoding
+            )
             return replace(resolution, sentences=source.sentences or _sentences(syntax))
 
     def _analyse(self, source: Source, stock_docs: Sequence[Doc]) -> Analysis:
@@ -128,7 +131,7 @@ class Resolver(Reloadable):
         [parsed] = self._parser.parse([source], stock_docs=stock_docs)
         syntax = Syntax(replace(parsed, speaker_labels=source.speaker_labels))
         if self._paper:
-            return Analysis(syntax, pleonastic_decisions(syntax), None)
+            return Analysis(syntax, read_voices(syntax), pleonastic_decisions(syntax), None)
         return analyse([syntax], self._it, self._encoder)[0]
 
     def _link(self, analysis: Analysis) -> Linked | None:

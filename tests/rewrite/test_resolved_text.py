@@ -10,6 +10,7 @@ from corefine.link.links import Utterance
 from corefine.link.model import load_coref_model
 from corefine.rewrite.policy import REPLACEABLE, Policy
 from corefine.rewrite.rewriter import FOREST, Rewriter
+from corefine.voices.layout import read_voices
 
 FAST_FOREST = load_coref_model(None, fast=True).forests[FOREST]
 
@@ -140,7 +141,7 @@ UNCHANGED = [
 
 def rewritten(syntax, linked, replace=("quotations", "participants")):
     rewriter = Rewriter(FAST_FOREST, Policy.of(0, replace))
-    return rewriter.rewrite(build_resolution(syntax, linked, ()), syntax, linked)
+    return rewriter.rewrite(build_resolution(syntax, linked, ()), syntax, read_voices(syntax), linked)
 
 
 def resolved(parser, marked_text, **options):

@@ -10,6 +10,7 @@ from corefine.rewrite.rewriter import FOREST, Rewriter
 from corefine.train.alignment import GoldMention
 from corefine.train.boosting import Booster
 from corefine.train.substitutes import train_sources
+from corefine.voices.layout import read_voices
 
 
 def test_the_confidence_follows_the_annotation(parser):
@@ -20,8 +21,10 @@ def test_the_confidence_follows_the_annotation(parser):
         for number, m in enumerate(linked.markables)
     ]
     unseen = [(SimpleNamespace(discourse=SimpleNamespace(syntax=syntax), gold=gold), linked)]
-    analyses = [Analysis(syntax, {}, None)]
+    analyses = [Analysis(syntax, read_voices(syntax), {}, None)]
     assert train_sources(unseen, analyses, Booster(threads=1)) == {}
     forest = Forest(train_sources(unseen * 6, analyses, Booster(threads=1))[FOREST])
-    found = Rewriter(forest, Policy()).rewrite(build_resolution(syntax, linked, ()), syntax, linked)
+    found = Rewriter(forest, Policy()).rewrite(
+        build_resolution(syntax, linked, ()), syntax, read_voices(syntax), linked
+    )
     assert found.resolved_text == "Ann sold a boat. Ann hated it. " * 50

@@ -10,11 +10,13 @@ from corefine.link.encoded import Encoding
 from corefine.mentions.finder import MarkableFinder
 from corefine.parse.syntax import Syntax
 from corefine.results import ItDecision
+from corefine.voices.layout import Voices, read_voices
 
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
     syntax: Syntax
+    voices: Voices
     it: dict[int, ItDecision]
     encoding: Encoding | None
 
@@ -22,7 +24,9 @@ class Analysis:
         """None for a text without a mention."""
         markables = finder.find(self.syntax, self.it, self.encoding.reading if self.encoding else None)
         return (
-            Discourse(self.syntax, finder.lexicon, markables, self.it, self.encoding, keep_tensor)
+            Discourse(
+                self.syntax, self.voices, finder.lexicon, markables, self.it, self.encoding, keep_tensor
+            )
             if markables
             else None
         )
@@ -33,4 +37,6 @@ def analyse(parses: Sequence[Syntax], classifier: ItClassifier, encoder: Encoder
         Encoding(encoder, encoder.read(syntax)) if encoder and syntax.size else None for syntax in parses
     ]
     logits = {syntax: each.reading.it for syntax, each in zip(parses, encodings, strict=True) if each}
-    return list(map(Analysis, parses, classifier.classify(parses, logits), encodings))
+    return list(
+        map(Analysis, parses, map(read_voices, parses), classifier.classify(parses, logits), encodings)
+    )

@@ -15,13 +15,14 @@ from corefine.numeric.columns import Features, Ints, as_floats
 from corefine.parse.syntax import Syntax
 from corefine.parse.tok2vec import word_vectors
 from corefine.results import ItDecision
-from corefine.speakers.speech import read_speech
+from corefine.voices.layout import Voices
 
 
 class Discourse:
     def __init__(
         self,
         syntax: Syntax,
+        voices: Voices,
         lexicon: Lexicon,
         markables: list[Markable],
         it: dict[int, ItDecision],
@@ -33,15 +34,15 @@ class Discourse:
         if encoding is None:
             markables = sorted(markables + event_markables(syntax, lexicon, markables), key=lambda m: m.first)
         self.syntax, self.size = syntax, len(markables)
-        self.speech = read_speech(syntax)
-        self.markables = markables = resolution_order(syntax, self.speech, markables)
+        self.voices = voices
+        self.markables = markables = resolution_order(syntax, voices, markables)
         self.contexts = np.asarray(syntax.parsed.doc.tensor)[[markable.head for markable in markables]]
         """The parser's vector at each head."""
         self.context_length = _lengths(self.contexts)
         if not keep_tensor:
             syntax.parsed.doc.tensor = np.zeros((0, 0))
         self.words = Words(syntax, lexicon, markables)
-        self.traits = mention_traits(syntax, self.speech, markables, self.words)
+        self.traits = mention_traits(syntax, voices, markables, self.words)
         self.head, self.first, self.stop, self.family = np.array(
             [(m.head, m.first, m.stop, m.family_number) for m in markables]
         ).T
@@ -59,11 +60,11 @@ class Discourse:
         self.gender_shares = gender_shares(markables)
         self.depths = syntax.count_above(np.ones(syntax.size + 1, dtype=bool))
         self.sentence = syntax.sentence[self.head]
-        self.quotation = self.speech.quotation[self.head]
+        self.quotation = voices.quotation[self.head]
         self.mention_at = np.full(syntax.size + 1, -1)
         """The widest mention that each token heads, or -1."""
         self.mention_at[self.head[::-1]] = np.arange(self.size)[::-1]
-        self.speaker = self.mention_at[self.speech.speaker[self.head]]
+        self.speaker = self.mention_at[voices.speaker[self.head]]
         possessors = np.flatnonzero(syntax.has_label("poss"))
         possessor_of = np.full(syntax.size + 1, -1)
         possessor_of[syntax.head[possessors]] = self.mention_at[possessors]

@@ -10,10 +10,10 @@ from corefine.link.links import Link, Linked
 from corefine.mentions.markable import Markable
 from corefine.parse.syntax import Syntax
 from corefine.parse.tags import SUBJECTS
-from corefine.speakers.speech import Speech
+from corefine.voices.layout import Voices
 
 
-def resolution_order(syntax: Syntax, speech: Speech, markables: list[Markable]) -> list[Markable]:
+def resolution_order(syntax: Syntax, voices: Voices, markables: list[Markable]) -> list[Markable]:
     widest = {markable.head: number for number, markable in reversed(list(enumerate(markables)))}
     sentences = syntax.sentence.tolist()
     turns: list[float] = list(range(len(markables)))
@@ -27,7 +27,7 @@ def resolution_order(syntax: Syntax, speech: Speech, markables: list[Markable]) 
             subject_before |= syntax.labels[markable.head] in SUBJECTS
             continue
         if markable.is_participant:
-            ahead = widest.get(int(speech.speaker[markable.head]), -1)
+            ahead = widest.get(int(voices.speaker[markable.head]), -1)
         elif person_before if human else subject_before:
             continue
         else:

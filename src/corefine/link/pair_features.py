@@ -168,7 +168,7 @@ def _turns(discourse: Discourse, a: Ints, b: Ints) -> Features:
         "quote_marks": syntax.has_word(word_set('"')),
         "i": syntax.has_word(word_set("i me my")),
         "you": syntax.has_word(word_set("you your")),
-        "vocatives": discourse.speech.vocative,
+        "vocatives": discourse.voices.vocative,
         "colons": syntax.has_word(word_set(":")),
     }
     features = {}

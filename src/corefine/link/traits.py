@@ -10,8 +10,8 @@ from corefine.mentions.pronouns import FAMILIES
 from corefine.mentions.salience import salience_factors
 from corefine.numeric.columns import Features, Flags, Ints, as_floats, running_total, total_before
 from corefine.parse.syntax import Syntax
-from corefine.speakers.speech import Speech
-from corefine.speakers.tags import SPEECH_VERBS
+from corefine.voices.layout import Voices
+from corefine.voices.tags import SPEECH_VERBS
 
 _KINDS = {kind.name.lower(): kind.value for kind in Kind}
 _NUMBERS = {number.name.lower(): number.value for number in Number}
@@ -26,7 +26,7 @@ _SPOKEN = word_set("yeah oh um uh okay ok yes mhm hm well")
 _WINDOW = 200
 
 
-def mention_traits(syntax: Syntax, speech: Speech, markables: list[Markable], words: Words) -> Features:
+def mention_traits(syntax: Syntax, voices: Voices, markables: list[Markable], words: Words) -> Features:
     head, first, stop = (
         np.array([getattr(m, name) for m in markables]) for name in ("head", "first", "stop")
     )
@@ -34,7 +34,7 @@ def mention_traits(syntax: Syntax, speech: Speech, markables: list[Markable], wo
         **as_floats(_nature(markables)),
         **as_floats(_form(syntax, words, head, first, stop)),
         **as_floats(_grammar(syntax, head, first, stop)),
-        **as_floats(_setting(syntax, speech, head, first)),
+        **as_floats(_setting(syntax, voices, head, first)),
     }
     for name, keys in (("head", words.head), ("core", words.core), ("text", words.text)):
         traits[f"{name}_before"], traits[f"{name}_after"], traits[f"{name}_gap"] = _repeats(keys, head)
@@ -149,7 +149,7 @@ def _grammar(syntax: Syntax, head: Ints, first: Ints, stop: Ints) -> Features:
     }
 
 
-def _setting(syntax: Syntax, speech: Speech, head: Ints, first: Ints) -> Features:
+def _setting(syntax: Syntax, voices: Voices, head: Ints, first: Ints) -> Features:
     sentence = syntax.sentence[head]
     start, end = syntax.sentence_starts[sentence], syntax.sentence_starts[sentence + 1]
     paragraph_starts = np.append(syntax.parsed.paragraph_starts, syntax.size)
@@ -163,7 +163,7 @@ def _setting(syntax: Syntax, speech: Speech, head: Ints, first: Ints) -> Feature
 
     brackets = running_total(syntax.has_tag("-LRB-")) - running_total(syntax.has_tag("-RRB-"))
     speaks = np.zeros(syntax.size + 1, dtype=bool)
-    speaks[speech.speaker] = True
+    speaks[voices.speaker] = True
     return {
         "place_in_sentence": first - start,
         "rank_in_sentence": total_before(syntax.clause[head] != head, sentence),
@@ -174,10 +174,10 @@ def _setting(syntax: Syntax, speech: Speech, head: Ints, first: Ints) -> Feature
         "paragraph_rest": np.minimum(paragraph_starts[paragraph + 1] - end, 50),
         "place_in_document": np.minimum(sentence, 8),
         "bracketed": brackets[head] - brackets[start],
-        "quoted": speech.quotation[head] >= 0,
-        "has_speaker": speech.speaker[head] >= 0,
+        "quoted": voices.quotation[head] >= 0,
+        "has_speaker": voices.speaker[head] >= 0,
         "speaks": speaks[head],
-        "vocative": speech.vocative[head],
+        "vocative": voices.vocative[head],
         "first_person_rate": rate(syntax.has_word(word_set("i me my"))),
         "second_person_rate": rate(syntax.has_word(word_set("you your"))),
         "spoken_rate": rate(syntax.has_word(_SPOKEN)),

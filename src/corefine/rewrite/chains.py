@@ -11,16 +11,23 @@ from corefine.numeric.columns import Flags, Ints
 from corefine.parse.syntax import Syntax
 from corefine.results import Resolution
 from corefine.rewrite.forms import apostrophe_of
-from corefine.speakers.marks import marked_stretches
+from corefine.voices.layout import Voices
+from corefine.voices.marks import marked_stretches
 
 
 class Chains:
     """Arrays have an item for each mention, of which there must be at least one."""
 
     def __init__(
-        self, syntax: Syntax, linked: Linked, resolution: Resolution, encoding: Encoding | None = None
+        self,
+        syntax: Syntax,
+        voices: Voices,
+        linked: Linked,
+        resolution: Resolution,
+        encoding: Encoding | None = None,
     ) -> None:
         self.syntax, self.linked, self.resolution = syntax, linked, resolution
+        self.voices = voices
         self.markables = markables = linked.markables
         self.size = len(markables)
         self.encoded = EncodedMentions(encoding, markables) if encoding else None

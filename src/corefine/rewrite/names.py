@@ -13,7 +13,6 @@ from corefine.parse.tags import PLURAL_TAGS
 from corefine.rewrite.chains import Chains
 from corefine.rewrite.forms import AGENTS, MODIFIERS, Phrase, possessive_of
 from corefine.rewrite.verbs import agreeing_number
-from corefine.speakers.speech import read_speech
 
 _OFFICES = TITLES - GENDERED_TITLES - SAINTS
 _MAX_INITIALS = 3
@@ -87,7 +86,7 @@ class Names:
     def _roles(self) -> set[str]:
         """Labels such as "Interviewer", which need an article in a sentence."""
         chains = self._chains
-        heads = {turn.head for turn in read_speech(self._syntax).turns if turn.is_role}
+        heads = {turn.head for turn in chains.voices.turns if turn.is_role}
         labels = zip(chains.spellings, chains.head.tolist(), strict=True)
         return {label.lower() for label, head in labels if head in heads and label[-1:].isalpha()}
 

@@ -24,6 +24,7 @@ from corefine.rewrite.lending import Inserted, Phrases
 from corefine.rewrite.policy import Policy
 from corefine.rewrite.sources import find_targets, source_pairs
 from corefine.storage.shipped import model_part
+from corefine.voices.layout import Voices
 
 FOREST = "source"
 # In the choice among sources, as confidence. A name says more than a description. The best of many guesses
@@ -47,11 +48,16 @@ class Rewriter:
         return cls(forest, policy)
 
     def rewrite(
-        self, resolution: Resolution, syntax: Syntax, linked: Linked, encoding: Encoding | None = None
+        self,
+        resolution: Resolution,
+        syntax: Syntax,
+        voices: Voices,
+        linked: Linked,
+        encoding: Encoding | None = None,
     ) -> Resolution:
         if not any(linked.links):
             return resolution
-        chains = Chains(syntax, linked, resolution, encoding if self.forest.reads_encoder else None)
+        chains = Chains(syntax, voices, linked, resolution, encoding if self.forest.reads_encoder else None)
         pairs = source_pairs(chains, find_targets(chains, self.policy))
         if not len(pairs.anaphor):
             return resolution

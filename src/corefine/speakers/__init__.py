@@ -1,1 +1,1 @@
-"""Direct speech before any linking: quotations, labelled turns, speech tags and vocatives."""
+"""The entities that utter each turn and quotation, and those that they speak to."""

@@ -10,7 +10,7 @@ from corefine.parse.syntax import Syntax
 from corefine.parse.tags import SUBJECTS
 from corefine.speakers.options import STEP_NAMES, Options
 from corefine.speakers.scene import Form
-from corefine.speakers.tags import TAG_VERBS
+from corefine.voices.tags import TAG_VERBS
 
 _NAMED_TAG, _TAG = 12.0, 4.0
 _FAR = 300
@@ -120,7 +120,7 @@ def _narration(options: Options) -> Features:
     subjects = options.talkers[syntax.has_label(SUBJECTS)[scene.head[options.talkers]]]
     is_tag = np.zeros(syntax.size + 1, dtype=bool)
     is_tag[scene.head[options.tag[options.tag >= 0]]] = True
-    narrated = running_total(scene.speech.quotation < 0)
+    narrated = running_total(scene.voices.quotation < 0)
     is_main, speaks = syntax.has_label("ROOT"), syntax.has_lemma(TAG_VERBS)
     places = np.arange(len(first)) - options.speech.searchsorted(options.speech)
     features: Features = {}

@@ -35,7 +35,7 @@ def means_hearer(scene: Scene, mentions: Ints) -> list[float]:
     """For each *you* within speech, a rough probability; 0 for a generic one."""
     if not len(mentions):
         return []
-    syntax, speech, tokens = scene.syntax, scene.speech, scene.head[mentions].tolist()
+    syntax, voices, tokens = scene.syntax, scene.voices, scene.head[mentions].tolist()
     questions = running_total(syntax.has_word(word_set("?")))
     signs = [_signs(syntax, token) for token in tokens]
     addressed = set(syntax.sentence[scene.head[scene.vocative]].tolist())
@@ -46,8 +46,8 @@ def means_hearer(scene: Scene, mentions: Ints) -> list[float]:
             addressed.add(sentence)
     chances = []
     for token, own in zip(tokens, signs, strict=True):
-        sentence, quote = int(syntax.sentence[token]), speech.quotation[token]
-        stretch = speech.quotes[quote] if quote >= 0 else speech.turns[speech.turn[token]]
+        sentence, quote = int(syntax.sentence[token]), voices.quotation[token]
+        stretch = voices.quotes[quote] if quote >= 0 else voices.turns[voices.turn[token]]
         end, length = syntax.sentence_starts[sentence + 1], stretch.stop - stretch.first
         if own.filler:
             chances.append(_DOUBTFUL)

@@ -8,7 +8,7 @@ from corefine.lexicon.titles import GENDERED_TITLES, MASCULINE_TITLES
 from corefine.mentions.markable import Markable
 from corefine.mentions.names import bare, split_title
 from corefine.parse.syntax import Syntax
-from corefine.speakers.turns import ANSWERERS, QUESTIONERS, Turn
+from corefine.voices.turns import ANSWERERS, QUESTIONERS, Turn
 
 
 def with_label_mentions(

@@ -22,7 +22,7 @@ class Options:
         self.tag_chain = scene.chain_at[speeches.subject]
         self.tag_form = np.append(scene.form, 0)[self.tag]
         talks = scene.is_person & (scene.form < Form.THEY) & ~scene.follows_speech
-        talks &= ~np.isin(scene.head, [turn.head for turn in scene.speech.turns])
+        talks &= ~np.isin(scene.head, [turn.head for turn in scene.voices.turns])
         talks[self.tag[self.tag >= 0]] = True
         self.talkers = np.flatnonzero(talks)
         proposals = (self._narrated(), self._tagged(), self._called(), self._linked())

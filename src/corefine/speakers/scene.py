@@ -8,9 +8,9 @@ import numpy as np
 from corefine.mentions.markable import Markable
 from corefine.numeric.columns import Flags, Ints
 from corefine.parse.syntax import Syntax
-from corefine.speakers.speech import read_speech
 from corefine.speakers.speeches import Speeches, join_speeches
-from corefine.speakers.vocatives import calls_hearer
+from corefine.voices.layout import Voices
+from corefine.voices.vocatives import calls_hearer
 
 
 class Form(IntEnum):
@@ -40,13 +40,13 @@ def _form(markable: Markable) -> Form:
 class Scene:
     """Columns over the mentions, which are in the order of the text."""
 
-    def __init__(self, syntax: Syntax, markables: list[Markable], chain: Ints) -> None:
-        self.syntax, self.speech, self.markables, self.chain = syntax, read_speech(syntax), markables, chain
+    def __init__(self, syntax: Syntax, voices: Voices, markables: list[Markable], chain: Ints) -> None:
+        self.syntax, self.voices, self.markables, self.chain = syntax, voices, markables, chain
         self.n_chains = int(chain.max()) + 1
         self.head = np.array([markable.head for markable in markables])
         self.form = np.array([_form(markable) for markable in markables])
         self.is_person = np.array([markable.semantic_class == "person" for markable in markables])
-        self.quotation, self.turn = self.speech.quotation[self.head], self.speech.turn[self.head]
+        self.quotation, self.turn = self.voices.quotation[self.head], self.voices.turn[self.head]
         self.vocative = np.zeros(len(markables), dtype=bool)
         is_spoken = (self.quotation >= 0) | (self.turn >= 0)
         for number in np.flatnonzero(is_spoken & (self.form <= Form.NOUN)).tolist():
@@ -69,7 +69,7 @@ class Scene:
 
     @cached_property
     def speeches(self) -> Speeches:
-        return join_speeches(self.syntax, self.speech.quotes, self.chain_at)
+        return join_speeches(self.syntax, self.voices.quotes, self.chain_at)
 
     @cached_property
     def in_speech(self) -> Ints:

@@ -6,8 +6,8 @@ import numpy as np
 
 from corefine.numeric.columns import Flags, Ints
 from corefine.parse.syntax import Syntax
-from corefine.speakers.quotations import Quote
-from corefine.speakers.tags import Tag
+from corefine.voices.quotations import Quote
+from corefine.voices.tags import Tag
 
 _CROWDED_TOKENS = 1000
 _MAX_PAUSE_TOKENS = 60

@@ -8,16 +8,17 @@ from functools import cached_property
 import numpy as np
 
 from corefine.link.links import Linked
-from corefine.link.quotation_links import with_narrator
 from corefine.numeric.columns import Flags, Ints, best_of_groups
 from corefine.parse.syntax import Syntax
 from corefine.pipeline import load
 from corefine.source import Span
 from corefine.speakers.evidence import Evidence, gather_evidence
 from corefine.speakers.options import Options
+from corefine.speakers.quotation_links import with_narrator
 from corefine.speakers.scene import Form, Scene
 from corefine.train.alignment import place_clusters
 from corefine.train.labels import gold_clusters
+from corefine.voices.layout import Voices
 
 UNKNOWN, NOBODY = -1, -2
 _VOTES_OF_NAME = 10
@@ -37,10 +38,10 @@ class SpokenText:
 class Lesson:
     """People are the annotation's clusters."""
 
-    def __init__(self, gold: SpokenText, syntax: Syntax, linked: Linked) -> None:
-        linked = with_narrator(syntax, linked)
+    def __init__(self, gold: SpokenText, syntax: Syntax, voices: Voices, linked: Linked) -> None:
+        linked = with_narrator(syntax, voices, linked)
         self.source = gold.source
-        self.scene = Scene(syntax, linked.markables, np.array(linked.chain_numbers()))
+        self.scene = Scene(syntax, voices, linked.markables, np.array(linked.chain_numbers()))
         self.cluster = gold_clusters(linked.markables, place_clusters(syntax, gold.clusters))
         self._speaker_at = np.full(syntax.size + 1, UNKNOWN)
         for span, cluster in gold.speakers.items():
@@ -51,7 +52,7 @@ class Lesson:
 
     @property
     def has_options(self) -> bool:
-        return bool(self.scene.speech.quotes) and len(self.options.keys) > 0
+        return bool(self.scene.voices.quotes) and len(self.options.keys) > 0
 
     @cached_property
     def options(self) -> Options:
@@ -110,6 +111,6 @@ def link_lessons(texts: Iterable[SpokenText], fast: bool) -> Iterator[Lesson]:
     """With the chains of a shipped model, as they are before the speakers are known."""
     resolver = load(fast=fast)
     for gold in texts:
-        syntax, linked = resolver.link_before_speakers(gold.text)
+        analysis, linked = resolver.link_before_speakers(gold.text)
         if linked is not None:
-            yield Lesson(gold, syntax, linked)
+            yield Lesson(gold, analysis.syntax, analysis.voices, linked)

@@ -6,12 +6,12 @@ from typing import Any
 from corefine.entities.resolution import build_resolution
 from corefine.link.analysis import Analysis
 from corefine.link.links import Linked
-from corefine.link.participants import with_speakers
 from corefine.rewrite.chains import Chains
 from corefine.rewrite.evidence import LOWERING, RAISING, source_features
 from corefine.rewrite.policy import REPLACEABLE, Policy
 from corefine.rewrite.rewriter import FOREST
 from corefine.rewrite.sources import find_targets, source_pairs
+from corefine.speakers.assignment import with_speakers
 from corefine.train.alignment import GoldMention
 from corefine.train.boosting import Booster, Choices
 from corefine.train.labels import corefer, exact_clusters
@@ -46,8 +46,8 @@ def train_sources(
 def _choices(analysis: Analysis, linked: Linked, gold: list[GoldMention]) -> Choices | None:
     if not any(linked.links):
         return None
-    syntax, linked = analysis.syntax, with_speakers(analysis.syntax, linked)
-    chains = Chains(syntax, linked, build_resolution(syntax, linked, ()), analysis.encoding)
+    syntax, linked = analysis.syntax, with_speakers(analysis.syntax, analysis.voices, linked)
+    chains = Chains(syntax, analysis.voices, linked, build_resolution(syntax, linked, ()), analysis.encoding)
     pairs = source_pairs(chains, find_targets(chains, Policy.of(0, REPLACEABLE)))
     if not len(pairs.anaphor):
         return None

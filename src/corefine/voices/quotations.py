@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from corefine.mentions.pronouns import PRONOUNS, Person
 from corefine.parse.syntax import Syntax
 from corefine.parse.tags import FINITE_TAGS
-from corefine.speakers.marks import marked_stretches
-from corefine.speakers.tags import TAG_VERBS, Tag, tag_after, tag_before
+from corefine.voices.marks import marked_stretches
+from corefine.voices.tags import TAG_VERBS, Tag, tag_after, tag_before
 
 PARTICIPANT_WORDS = frozenset(
     word for word, pronoun in PRONOUNS.items() if pronoun.person != Person.THIRD and word != "'s"

@@ -6,15 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from corefine.link.links import Linked, Utterance
-from corefine.link.regrouping import Regrouping
 from corefine.numeric.columns import Doubles, best_of_groups
 from corefine.parse.syntax import Syntax
 from corefine.speakers.evidence import gather_evidence
 from corefine.speakers.generic_you import means_hearer
 from corefine.speakers.model import SpeakerModel
 from corefine.speakers.options import Options
+from corefine.speakers.regrouping import Regrouping
 from corefine.speakers.scene import Form
-from corefine.speakers.speech import read_speech
+from corefine.voices.layout import Voices
 
 _LEAST_FOR_SPEAKER = 0.25
 _LEAST_FOR_ADDRESSEE = 0.3
@@ -27,13 +27,12 @@ class _Choice(NamedTuple):
     probability: float
 
 
-def with_narrator(syntax: Syntax, linked: Linked) -> Linked:
+def with_narrator(syntax: Syntax, voices: Voices, linked: Linked) -> Linked:
     """Where speeches are tagged "I said", the *I* around them is one person, and never narrated as *he*."""
-    speech = read_speech(syntax)
-    tags = (tag for quote in speech.quotes if quote.parent < 0 for tag in (quote.before, quote.after))
+    tags = (tag for quote in voices.quotes if quote.parent < 0 for tag in (quote.before, quote.after))
     if len({tag.subject for tag in tags if syntax.lowers[tag.subject] == "i"}) < _LEAST_NARRATOR_TAGS:
         return linked
-    regrouping = Regrouping(syntax, linked)
+    regrouping = Regrouping(syntax, voices, linked)
     scene = regrouping.scene
     narrated = (scene.quotation < 0) & (scene.turn < 0)
     is_narrator = narrated & (scene.form == Form.I)
@@ -45,15 +44,15 @@ def with_narrator(syntax: Syntax, linked: Linked) -> Linked:
     return regrouping.linked()
 
 
-def link_quotations(syntax: Syntax, linked: Linked, model: SpeakerModel) -> Linked:
-    regrouping = Regrouping(syntax, linked)
+def link_quotations(syntax: Syntax, voices: Voices, linked: Linked, model: SpeakerModel) -> Linked:
+    regrouping = Regrouping(syntax, voices, linked)
     scene = regrouping.scene
     options = Options(scene)
     speakers, addressees = _choose(options, model)
     _mend_tags(regrouping, options, speakers)
     _place_participants(regrouping, speakers, addressees)
     utterances = []
-    for quote, speech in zip(scene.speech.quotes, scene.speeches.of_quote.tolist(), strict=False):
+    for quote, speech in zip(scene.voices.quotes, scene.speeches.of_quote.tolist(), strict=False):
         speaker, confidence = speakers.get(speech, (None, None))
         addressee, _ = addressees.get(speech, (None, None))
         utterances.append(Utterance(quote.first, quote.stop, speaker, addressee, confidence, False))

@@ -15,8 +15,8 @@ from corefine.mentions.names import bare
 from corefine.numeric.columns import running_total
 from corefine.parse.syntax import Syntax
 from corefine.parse.tags import FINITE_TAGS
-from corefine.speakers.labels import Label, find_labels, find_labels_in_lines
-from corefine.speakers.quotations import PARTICIPANT_WORDS
+from corefine.voices.labels import Label, find_labels, find_labels_in_lines
+from corefine.voices.quotations import PARTICIPANT_WORDS
 
 Name = tuple[str, ...]
 """The words of a label, in lower case."""

@@ -7,13 +7,14 @@ import numpy as np
 from corefine.link.links import Linked
 from corefine.parse.syntax import Syntax
 from corefine.speakers.scene import Scene
+from corefine.voices.layout import Voices
 
 
 class Regrouping:
-    def __init__(self, syntax: Syntax, linked: Linked) -> None:
+    def __init__(self, syntax: Syntax, voices: Voices, linked: Linked) -> None:
         self._linked = linked
         self.groups = linked.chain_numbers()
-        self.scene = Scene(syntax, linked.markables, np.array(self.groups))
+        self.scene = Scene(syntax, voices, linked.markables, np.array(self.groups))
         """With the chains as they were."""
         self._moved: dict[int, float] = {}
         self._unused = count(len(self.groups))

@@ -5,12 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corefine.parse.syntax import Syntax
-from corefine.speakers.speech import read_speech
+from corefine.voices.layout import read_voices
 
 
 def read(parser, text):
     syntax = Syntax(parser.parse([text])[0])
-    return syntax, read_speech(syntax)
+    return syntax, read_voices(syntax)
 
 
 def cut(syntax, first, stop):
@@ -129,7 +129,7 @@ def test_short_labels_are_the_same_speaker(parser):
 def test_given_labels_are_trusted(parser):
     parsed = parser.parse(["note: Fine.\n\nAnn: I quote.\n\nx 9: Good."])[0]
     syntax = Syntax(replace(parsed, speaker_labels=((0, 4), (28, 31))))
-    turns = read_speech(syntax).turns
+    turns = read_voices(syntax).turns
     assert [cut(syntax, turn.first, turn.stop) for turn in turns] == ["Fine.\n\nAnn: I quote.", "Good."]
 
 

@@ -7,13 +7,13 @@ from itertools import pairwise
 import numpy as np
 
 from corefine.link.links import Link, Linked, Utterance
-from corefine.link.regrouping import Regrouping
 from corefine.parse.syntax import Syntax
 from corefine.speakers.generic_you import means_hearer
 from corefine.speakers.label_mentions import with_label_mentions
+from corefine.speakers.regrouping import Regrouping
 from corefine.speakers.scene import Form
-from corefine.speakers.speech import read_speech
-from corefine.speakers.turns import Turn
+from corefine.voices.layout import Voices
+from corefine.voices.turns import Turn
 
 _NAMED = 0.99
 """The score of a name in the text that only one speaker bears."""
@@ -21,10 +21,10 @@ _GUESSED = 0.75
 """The score of an addressee that only the order of turns picks out of several."""
 
 
-def link_turns(syntax: Syntax, linked: Linked) -> Linked:
-    turns = read_speech(syntax).turns
+def link_turns(syntax: Syntax, voices: Voices, linked: Linked) -> Linked:
+    turns = voices.turns
     linked, labels = _with_labels(syntax, linked, turns)
-    transcript = _Transcript(Regrouping(syntax, linked), turns, labels)
+    transcript = _Transcript(Regrouping(syntax, voices, linked), turns, labels)
     transcript.join_third_persons()
     transcript.place_speakers()
     transcript.place_hearers(transcript.place_vocatives())

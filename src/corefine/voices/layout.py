@@ -1,19 +1,18 @@
 """What the text itself shows of who speaks each token and who is spoken to."""
 
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from corefine.numeric.columns import Flags, Ints
 from corefine.parse.syntax import Syntax
-from corefine.speakers.quotations import Quote, find_quotations
-from corefine.speakers.turns import Turn, find_turns
-from corefine.speakers.vocatives import loose_nouns
+from corefine.voices.quotations import Quote, find_quotations
+from corefine.voices.turns import Turn, find_turns
+from corefine.voices.vocatives import loose_nouns
 
 
 @dataclass(frozen=True, slots=True)
-class Speech:
+class Voices:
     """Each array has a value for every token."""
 
     quotes: list[Quote]
@@ -27,17 +26,7 @@ class Speech:
     vocative: Flags
 
 
-_READ: WeakKeyDictionary[Syntax, Speech] = WeakKeyDictionary()
-
-
-def read_speech(syntax: Syntax) -> Speech:
-    """Several stages ask, so the answer is kept for as long as `syntax` lives."""
-    if syntax not in _READ:
-        _READ[syntax] = _read(syntax)
-    return _READ[syntax]
-
-
-def _read(syntax: Syntax) -> Speech:
+def read_voices(syntax: Syntax) -> Voices:
     turns, quotes = find_turns(syntax), find_quotations(syntax)
     quotation, turn, speaker = np.full((3, syntax.size + 1), -1)
     vocative = loose_nouns(syntax)
@@ -50,7 +39,7 @@ def _read(syntax: Syntax) -> Speech:
         guesses.append(_first_guess(syntax, quote, quotes, guesses))
         quotation[quote.first : quote.stop] = number
         speaker[quote.first : quote.stop] = guesses[-1]
-    return Speech(quotes, turns, quotation, turn, speaker, vocative)
+    return Voices(quotes, turns, quotation, turn, speaker, vocative)
 
 
 def _first_guess(syntax: Syntax, quote: Quote, quotes: list[Quote], guesses: list[int]) -> int:

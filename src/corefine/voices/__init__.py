@@ -1,0 +1,1 @@
+"""What the layout of a text shows of who is speaking: turns, messages and quotations."""
