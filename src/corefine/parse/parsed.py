@@ -21,7 +21,7 @@ class ParsedText:
     paragraph_starts: NDArray[np.int64]
     """The index of the first token of each paragraph."""
     speaker_labels: tuple[Span, ...] = ()
-    """Those of the Source, if the user gave any."""
+    """Those of the Source, if the user or the file gave any."""
 
     def tokens_at(self, start: int, end: int) -> tuple[int, int]:
         """The first of the tokens that these characters touch, and the one past the last."""

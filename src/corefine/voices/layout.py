@@ -6,6 +6,7 @@ import numpy as np
 
 from corefine.numeric.columns import Flags, Ints
 from corefine.parse.syntax import Syntax
+from corefine.voices.nameplates import Nameplate
 from corefine.voices.quotations import Quote, find_quotations
 from corefine.voices.turns import Turn, find_turns
 from corefine.voices.vocatives import loose_nouns
@@ -20,26 +21,29 @@ class Voices:
     quotation: Ints
     """The number of the innermost quotation around the token, or -1."""
     turn: Ints
-    """The number of the labelled turn whose words hold the token, or -1."""
+    """The number of the turn whose words hold the token, or -1."""
     speaker: Ints
     """A first guess at the head of the phrase that names who speaks the token, or -1."""
     vocative: Flags
+    nameplates: list[Nameplate]
+    """In the order of the text."""
 
 
 def read_voices(syntax: Syntax) -> Voices:
-    turns, quotes = find_turns(syntax), find_quotations(syntax)
+    (turns, nameplates), quotes = find_turns(syntax), find_quotations(syntax)
     quotation, turn, speaker = np.full((3, syntax.size + 1), -1)
     vocative = loose_nouns(syntax)
     for number, labelled in enumerate(turns):
         turn[labelled.first : labelled.stop] = number
         speaker[labelled.first : labelled.stop] = labelled.head
-        vocative[labelled.name_first : labelled.first] = False
+    for plate in nameplates:
+        vocative[plate.first : plate.stop] = False
     guesses: list[int] = []
     for number, quote in enumerate(quotes):
         guesses.append(_first_guess(syntax, quote, quotes, guesses))
         quotation[quote.first : quote.stop] = number
         speaker[quote.first : quote.stop] = guesses[-1]
-    return Voices(quotes, turns, quotation, turn, speaker, vocative)
+    return Voices(quotes, turns, quotation, turn, speaker, vocative, nameplates)
 
 
 def _first_guess(syntax: Syntax, quote: Quote, quotes: list[Quote], guesses: list[int]) -> int:

@@ -1,229 +1,250 @@
-"""The labelled turns of a transcript, told from notes, headings and the fields of a form."""
+"""The stretches of a text that have one speaker or writer each, and the names that the layout gives them."""
 
-import re
-from collections import Counter, defaultdict
-from dataclasses import dataclass
-from functools import cache
-from itertools import compress, groupby
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from corefine.lexicon import load_lexicon
-from corefine.lexicon.titles import GENDERED_TITLES, TITLES
-from corefine.lexicon.word_lists import word_set
-from corefine.mentions.names import bare
-from corefine.numeric.columns import running_total
+from corefine.names import may_be_one
 from corefine.parse.syntax import Syntax
-from corefine.parse.tags import FINITE_TAGS
-from corefine.voices.labels import Label, find_labels, find_labels_in_lines
-from corefine.voices.quotations import PARTICIPANT_WORDS
-
-Name = tuple[str, ...]
-"""The words of a label, in lower case."""
-
-QUESTIONERS = word_set("q question")
-ANSWERERS = word_set("a answer ans")
-_SALUTATIONS = word_set("dear dearest")
-_FIELDS = word_set(
-    "note notes nb ps pps warning caution important tip tips hint example examples update updated "
-    "edit source sources from to cc bcc re fw fwd subject subjects topics "
-    "date time sent name address email phone title "
-    "author authors by contact location summary abstract description pros con cons step chapter part section "
-    "figure fig table photo image credit video watch read related also see more disclaimer disclosure "
-    "correction background result results conclusion problem solution reason status error info debug "
-    "todo action decision present absent attendees apologies tl;dr tldr eta first second third finally "
-    "myth fact claim verdict act scene book day item option bonus reminder remember advertisement winner"
+from corefine.source import SENDER_FIELD, Span
+from corefine.voices.letters import Letter, find_letters
+from corefine.voices.nameplates import (
+    UNKNOWN,
+    Nameplate,
+    People,
+    is_given_name,
+    is_group,
+    is_proper,
+    name_of,
+    nameplate,
+    read_person,
 )
-_ROLES = word_set(
-    "speaker user assistant bot ai system agent court audience host me caller voice interviewer interviewee "
-    "journalist reporter guest moderator witness customer patient participant respondent presenter operator"
-)
-_UNKNOWN = word_set("unknown unidentified")
-_UNNAMED = _ROLES | TITLES | QUESTIONERS | ANSWERERS | {"the"}
-_TALK = PARTICIPANT_WORDS | word_set("? yes yeah no okay ok hi hello hey thanks please sorry oh")
-_NAME_PART = re.compile(r"\d+|[^\s\d_#]+")
-_OPENING_TOKENS = 60
-_NEAR_PARAGRAPHS = 4
-_LEAST_BARE_TURNS = 4
+from corefine.voices.sureness import Sign
+from corefine.voices.threads import Mailbox, Message
+from corefine.voices.transcripts import Placed, given_labels, speakers_labels, turn_stops
+
+
+class Party(NamedTuple):
+    person: int
+    sign: Sign
+    """What shows that it is this person."""
 
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    """In tokens. The label comes first and holds the name; the words run from `first` up to `stop`."""
-
-    name_first: int
-    name_stop: int
-    head: int
-    first: int
-    stop: int
-    speaker: int
-    """Turns with the same number have the same speaker."""
-    is_role: bool
-    """The label says what the speaker is, and not who: "Interviewer", "Speaker 2", "Q"."""
-    is_known: bool
-    """False for the like of "Unknown" and "Unidentified man", who may be someone else each time."""
-
-
-@dataclass(frozen=True, slots=True)
-class _Placed:
-    """A label in tokens."""
+    """A speaker's turn, or a stretch of a mail or letter, in tokens. Its label is no part of it."""
 
     first: int
     stop: int
-    name_first: int
-    name_stop: int
-    name: Name
-    shape: str
+    speaker: Party
+    hearer: Party | None
+    """If the layout shows one."""
+    is_written: bool
+    head: int = -1
+    """That of the speaker's name, or -1."""
+    is_role: bool = False
 
 
-def find_turns(syntax: Syntax) -> list[Turn]:
-    """The labels that came with the text are taken as they are, and no others are looked for."""
-    text, given = syntax.parsed.text, syntax.parsed.speaker_labels
-    if given:
-        labels = _place(syntax, [Label(start, end + 1, start, end, "given") for start, end in given])
-    else:
-        labels = _of_speakers(syntax, _place(syntax, list(find_labels(text))))
-    if not labels:
-        return []
-    names = list(dict.fromkeys(label.name for label in labels))
-    speakers = {name: number for number, name in enumerate(names)} if given else _identities(names)
-    stops = [label.first for label in labels[1:]] + [syntax.size]
-    turns: list[Turn] = []
-    for label, stop in zip(labels, stops if given else _stops(syntax, labels, stops), strict=True):
-        is_known = not _UNKNOWN & set(label.name)
-        speaker = speakers[label.name] if is_known else len(speakers) + len(turns)
-        name = (label.name_first, label.name_stop, _head(syntax, label))
-        turns.append(Turn(*name, label.stop, stop, speaker, _is_role(label.name), is_known))
-    return turns
-
-
-def _place(syntax: Syntax, labels: list[Label]) -> list[_Placed]:
+def find_turns(syntax: Syntax) -> tuple[list[Turn], list[Nameplate]]:
+    """Labels that came with the text are taken as they are, and no others are looked for. The sender of
+    a mail is sure too, but its body is read like any text."""
     parsed = syntax.parsed
-    placed: list[_Placed] = []
-    for label in sorted(labels):
-        first, stop = parsed.tokens_at(label.start, label.end)
-        name_first, name_stop = parsed.tokens_at(label.name_start, label.name_end)
-        name = tuple(_NAME_PART.findall(bare(parsed.text[label.name_start : label.name_end].lower())))
-        if name_first < name_stop and (not placed or placed[-1].stop <= first):
-            placed.append(_Placed(first, stop, name_first, name_stop, name, label.shape))
-    return placed
+    is_mail = parsed.text.startswith(SENDER_FIELD) and [start for start, _ in parsed.speaker_labels] == [
+        len(SENDER_FIELD)
+    ]
+    if parsed.speaker_labels and not is_mail:
+        labels, letters = given_labels(syntax), []
+    else:
+        labels, letters = _either(syntax, speakers_labels(syntax), find_letters(syntax))
+    if not labels and not letters:
+        return [], []
+    found = _Found(syntax)
+    found.add_letters(letters, is_mail)
+    found.add_transcript(labels, is_excerpt=bool(letters))
+    return found.turns(), sorted(found.plates.values(), key=lambda plate: plate.first)
 
 
-def _of_speakers(syntax: Syntax, labels: list[_Placed]) -> list[_Placed]:
-    labels = [label for label in labels if _may_speak(label.name)]
-    if not labels:
-        return []
-    in_lines = _place(syntax, list(find_labels_in_lines(syntax.parsed.text)))
-    taken = {token for label in labels for token in range(label.first, label.stop)}
-    in_lines = [label for label in in_lines if label.name_stop - 1 not in taken and _may_speak(label.name)]
-    opening = {label.name for label in labels}
-    if len(in_lines) < len(labels):
-        in_lines = [label for label in in_lines if label.name in opening]
-    labels = sorted(labels + in_lines, key=lambda label: label.first)
-    speakers = _speaking_names(syntax, labels)
-    labels = [label for label in labels if label.name in speakers]
-    return labels if any(label.shape != "in_line" for label in labels) else []
+def _either(syntax: Syntax, labels: list[Placed], letters: list[Letter]) -> tuple[list[Placed], list[Letter]]:
+    """A transcript may hold the words of a letter, and a letter an exchange. What opens first decides."""
+    if not letters:
+        return labels, letters
+    greeted = {letter.salutation for letter in letters}
+    named = [placed for placed in labels if placed.name and placed.label.name not in greeted]
+    places = [letter.lines[0][0] for letter in letters if letter.lines]
+    places += [letter.message.writer.name[0] for letter in letters if letter.message.writer]
+    opening = min(places, default=len(syntax.parsed.text))
+    if len(named) > 1 and next(placed for placed in labels if placed.name).label.start < opening:
+        return labels, []
+    # "Ann: can you drive?" and "Tom: can you cook?" call people; they are labels only if one comes back.
+    is_exchange = len(named) > len({placed.name for placed in named}) > 1
+    return [placed for placed in labels if is_exchange and placed.label.name not in greeted], letters
 
 
-def _may_speak(name: Name) -> bool:
-    if not name or name[0] in _SALUTATIONS:
-        return False
-    return name[-1] not in _FIELDS and not (name[0] in _FIELDS and not name[-1].isalpha())
+class _Found:
+    def __init__(self, syntax: Syntax) -> None:
+        self._syntax, self._text, self._people = syntax, syntax.parsed.text, People()
+        self.plates: dict[Span, Nameplate] = {}
+        self._turns: list[Turn] = []
+        self._owner = np.full(syntax.size, -1)
 
+    def turns(self) -> list[Turn]:
+        """One for each unbroken stretch."""
+        for plate in self.plates.values():
+            self._owner[plate.first : plate.stop] = -1
+        edges = np.flatnonzero(np.diff(self._owner, prepend=-1, append=-1)).tolist()
+        return [
+            replace(self._turns[self._owner[first]], first=first, stop=stop)
+            for first, stop in zip(edges, edges[1:], strict=False)
+            if self._owner[first] >= 0
+        ]
 
-def _speaking_names(syntax: Syntax, labels: list[_Placed]) -> set[Name]:
-    """A speaker has a person's name or role and talks, or takes turns and says *I*."""
-    first_of = {label.name: label for label in reversed(labels)}
-    turns = Counter(label.name for label in labels)
-    returns = Counter(name for name, _ in groupby(label.name for label in labels))
-    selves, talks, states = _signs_of_speech(syntax, labels)
-    people = {name for name, label in first_of.items() if _names_person(syntax, label)}
-    recurring = {name for name in turns if returns[name] > 1 and (name in people or len(name) < 3)}
-    punctuated = {name for name, label in first_of.items() if label.shape != "bare"}
-    speakers = {name for name in people if 3 * talks[name] >= turns[name]}
-    speakers |= {name for name in recurring if 2 * selves[name] >= turns[name]}
-    if sum(turns[name] for name in speakers) < _LEAST_BARE_TURNS or len(speakers & recurring) < 2:
-        speakers &= punctuated
-    if speakers:
-        # Where one talks, those who answer need show less.
-        speakers |= {name for name in people if name in recurring or (name in punctuated and states[name])}
-        speakers |= {name for name in punctuated if talks[name] and (name in recurring or len(turns) == 2)}
-    spoken_turns = sum(turns[name] for name in speakers)
-    is_exchange = len(speakers & recurring) > 1 or 3 * spoken_turns >= 2 * len(labels)
-    # One label alone is more often a heading, unless it is a proper name.
-    is_heading = spoken_turns == 1 and syntax.name_types[first_of[min(speakers)].name_stop - 1] != "PERSON"
-    if is_heading or not is_exchange or not any(selves[name] or name in recurring for name in speakers):
-        speakers = speakers if len(turns) == len(speakers & people) == 2 else set()
-    asks = {name for name in turns if len(name) == 1 and name[0] in QUESTIONERS}
-    replies = {name for name in turns if len(name) == 1 and name[0] in ANSWERERS}
-    return speakers | asks | replies if asks and (replies or speakers - asks) else speakers - replies
+    def _name(self, span: Span, person: int, sign: Sign, is_name: bool = True) -> Party:
+        if plate := nameplate(self._syntax, span, person, sign.chance, is_name):
+            self.plates.setdefault(span, plate)
+        return Party(person, sign)
 
+    def _add(self, turn: Turn, name: Span | None, stretches: list[tuple[int, int]]) -> None:
+        plate = self.plates.get(name) if name else None
+        for first, stop in stretches:
+            self._owner[first:stop] = len(self._turns)
+        self._turns.append(replace(turn, head=plate.head, is_role=plate.is_role) if plate else turn)
 
-def _signs_of_speech(syntax: Syntax, labels: list[_Placed]) -> list[Counter[Name]]:
-    """How many turns of each name open with an *I*, with any sign of talk, and with a sentence."""
-    paragraph_stops = np.append(syntax.parsed.paragraph_starts[1:], syntax.size)
-    firsts = np.array([label.stop for label in labels])
-    stops = np.minimum([*(label.first for label in labels[1:]), syntax.size], firsts + _OPENING_TOKENS)
-    stops = np.minimum(stops, paragraph_stops[syntax.paragraph[firsts]])
-    sentences = syntax.has_tag(FINITE_TAGS) | syntax.has_word(word_set(". !"))
-    counts = []
-    for sign in (syntax.has_word(word_set("i me my")), syntax.has_word(_TALK), sentences):
-        totals = running_total(sign)
-        counts.append(Counter(label.name for label in compress(labels, totals[stops] > totals[firsts])))
-    return counts
+    def add_transcript(self, labels: list[Placed], is_excerpt: bool) -> None:
+        if not labels:
+            return
+        is_lone = sum(bool(placed.name) for placed in labels) == 1
+        for placed, stop in zip(labels, turn_stops(self._syntax, labels, is_excerpt), strict=True):
+            label, hearer = placed.label, None
+            sign = Sign.LONE_LABEL if is_lone else Sign.LABEL
+            if label.shape == "given" or (label.is_timed and not is_lone):
+                sign = Sign.STRUCTURE
+            if not placed.name or UNKNOWN & set(placed.name):
+                # Only the file can tell that one whose name is all emoji comes back.
+                is_slot = sign == Sign.STRUCTURE and label.name[0] == label.name[1]
+                person = (
+                    self._people.exactly(self._text[slice(*label.place)])
+                    if is_slot
+                    else self._people.someone()
+                )
+            elif sign == Sign.STRUCTURE:
+                person = self._people.exactly(self._text[slice(*label.place)].casefold())
+            else:
+                person = self._people.named(read_person(self._text, label.name))
+            speaker = self._name(label.name, person, sign) if placed.name else Party(person, sign)
+            if label.hearer and not is_group(to := self._text[slice(*label.hearer)]) and to.lower() != "me":
+                hearer = self._name(label.hearer, self._people.exactly(to.casefold()), sign)
+            # What only may be a label is kept among the words.
+            first = placed.stop if placed.name or label.shape == "given" else placed.first
+            self._owner[placed.first : first] = -1
+            self._add(Turn(first, stop, speaker, hearer, False), label.name, [(first, stop)])
 
+    def add_letters(self, letters: list[Letter], is_mail: bool) -> None:
+        messages = list(dict.fromkeys(letter.message for letter in letters))
+        people = self._number_mailboxes(messages)
+        writers: dict[Message | None, Party] = {}
+        signs = {message: Sign.HEADER for message in messages}
+        if is_mail:
+            signs[
+                next(
+                    message
+                    for message in messages
+                    if message.writer or message.recipients or message is messages[-1]
+                )
+            ] = Sign.STRUCTURE
+        for message in messages:
+            for box in filter(None, [message.writer, *message.recipients]):
+                if not is_group(self._text[slice(*box.name)]):
+                    self._name(box.name, people[box], signs[message])
+        speakers = [self._writer(letter, people, signs[letter.message]) for letter in letters]
+        for letter, speaker in zip(letters, speakers, strict=True):
+            writers.setdefault(letter.message, speaker)
+        answered = {message.around: message for message in reversed(messages) if message.is_answered}
+        for letter, speaker in zip(letters, speakers, strict=True):
+            message = letter.message
+            around = (
+                message.around
+                if message.is_answered and message.around and len(message.around.recipients) < 2
+                else None
+            )
+            other = answered.get(message) or around
+            hearer = self._reader(letter, people, signs[message], writers.get(other) if other else None)
+            if hearer and hearer.person == speaker.person:
+                hearer = None
+            name = message.writer.name if letter.is_own and message.writer else letter.signature
+            self._add(Turn(0, 0, speaker, hearer, True), name, self._stretches(letter))
 
-def _names_person(syntax: Syntax, label: _Placed) -> bool:
-    words = [word for word in label.name if word[0].isalpha()] or label.name
-    if words[0] in TITLES | _UNKNOWN or words[-1] in _ROLES:
-        return True
-    lexicon = _lexicon()
-    masculine, feminine, *others = lexicon.gender_counts(f"{words[0]} !")
-    sense = lexicon.noun(words[-1])
-    if masculine + feminine > 2 * sum(others) or (sense and sense.semantic_class == "person"):
-        return len(words) < 4
-    is_unknown_word = sense is None and len(words) < 3 and len(words[-1]) > 1 and words[-1][-1] != "s"
-    is_recognised = set(syntax.name_types[label.name_first : label.name_stop]) == {"PERSON"}
-    return is_recognised or (is_unknown_word and syntax.tags[label.name_stop - 1] == "NNP")
+    def _stretches(self, letter: Letter) -> list[tuple[int, int]]:
+        """Lines with only a margin between them are one."""
+        stretches: list[Span] = []
+        for start, end in letter.lines:
+            if (
+                stretches
+                and start - stretches[-1][1] < 99
+                and not self._text[stretches[-1][1] : start].strip("> \t\r\n")
+            ):
+                start = stretches.pop()[0]
+            stretches.append((start, end))
+        return [self._syntax.parsed.tokens_at(*stretch) for stretch in stretches]
 
+    def _number_mailboxes(self, messages: list[Message]) -> dict[Mailbox, int]:
+        """One address is one person, unless several names share it. Fuller names go first."""
+        boxes = [box for message in messages for box in [message.writer, *message.recipients] if box]
+        named = {
+            box: read_person(self._text, box.name) for box in boxes if "@" not in self._text[slice(*box.name)]
+        }
+        people = {
+            box: self._people.named(named[box])
+            for box in sorted(named, key=lambda box: -len(named[box].words))
+        }
+        owners: dict[str, set[int]] = {}
+        for box, person in people.items():
+            owners.setdefault(box.address, set()).add(person)
+        for box in boxes:
+            known = owners.get(box.address, set())
+            people.setdefault(box, min(known) if len(known) == 1 else self._people.exactly(box.address))
+        return people
 
-_lexicon = cache(load_lexicon)
+    def _agrees(self, span: Span, box: Mailbox) -> bool:
+        """A pet name or "Mum" contradicts no header; another given name or surname does."""
+        name, full = read_person(self._text, span), read_person(self._text, box.name)
+        if may_be_one(name, full) or not name.words or not full.words:
+            return True
+        is_in_address = any(word[:4] in box.address.partition("@")[0] for word in name.words)
+        is_weighty = len(name.words) > 1 or bool(name.titles) or is_given_name(name.words[0])
+        return is_in_address or not is_weighty or not is_proper(name_of(self._text[slice(*span)]))
 
+    def _someone_called(self, span: Span, sign: Sign, person: int | None = None) -> Party:
+        is_name = is_proper(name_of(self._text[slice(*span)]))
+        if person is None:
+            person = self._people.named(read_person(self._text, span)) if is_name else self._people.someone()
+        return self._name(span, person, sign, is_name)
 
-def _stops(syntax: Syntax, labels: list[_Placed], following: list[int]) -> list[int]:
-    """A turn runs up to the next label, unless the labels are only an excerpt within other prose."""
-    own = syntax.paragraph[[label.stop for label in labels]]
-    paragraph_stops = np.append(syntax.parsed.paragraph_starts[1:], syntax.size)[own]
-    extra = syntax.paragraph[np.array(following) - 1] - own
-    is_transcript = len(labels) > len({label.name for label in labels}) or labels[0].first == 0
-    runs = (extra < _NEAR_PARAGRAPHS) | is_transcript
-    runs[-1] = (is_transcript and bool(extra[:-1].any())) or (labels[0].first == 0 and len(labels) > 1)
-    return np.where(runs, following, np.minimum(paragraph_stops, following)).tolist()
+    def _writer(self, letter: Letter, people: dict[Mailbox, int], sign: Sign) -> Party:
+        box, signature = letter.message.writer if letter.is_own else None, letter.signature
+        if box and signature and not self._agrees(signature, box):
+            # Many may write from "Front Desk".
+            is_shared = not is_given_name(read_person(self._text, box.name).words[0])
+            return (
+                self._someone_called(signature, Sign.SIGNATURE)
+                if is_shared
+                else Party(people[box], Sign.DISPUTED)
+            )
+        signed = signature and self._someone_called(signature, Sign.SIGNATURE, people[box] if box else None)
+        return Party(people[box], sign) if box else signed or Party(self._people.someone(), Sign.SIGNATURE)
 
-
-def _head(syntax: Syntax, label: _Placed) -> int:
-    tokens = range(label.name_first, label.name_stop)
-    return max(tokens, key=lambda token: (syntax.words[token][0].isalpha(), token))
-
-
-def _is_role(name: Name) -> bool:
-    return all(word in _UNNAMED or not word[0].isalpha() for word in name)
-
-
-def _identities(names: list[Name]) -> dict[Name, int]:
-    """After the first turn, "Ann Lee" is often "Lee", "Ann" or "AL"."""
-    numbers: dict[Name, int] = {}
-    fuller: defaultdict[str, list[Name]] = defaultdict(list)
-    for name in names:
-        words = [word for word in name if word not in TITLES and word != "the"] or name[-1:]
-        options = fuller[words[0]] if len(words) == 1 else []
-        same = len(options) == 1 and not _differ_in_title(name, options[0])
-        numbers[name] = numbers[options[0]] if same else len(numbers)
-        if len(name) > 1 and not same and all(word.isalpha() and len(word) > 1 for word in words[-1:]):
-            for short in {words[0], words[-1], "".join(word[0] for word in words)} - ANSWERERS - QUESTIONERS:
-                fuller[short].append(name)
-    return numbers
-
-
-def _differ_in_title(one: Name, other: Name) -> bool:
-    return one[0] != other[0] and {one[0], other[0]} <= GENDERED_TITLES
+    def _reader(
+        self, letter: Letter, people: dict[Mailbox, int], sign: Sign, other: Party | None
+    ) -> Party | None:
+        """`other` wrote the message that this one answers, or the answer to it."""
+        boxes, salutation = letter.message.recipients if letter.is_own else [], letter.salutation
+        sole = boxes[0] if len(boxes) == 1 and boxes[0] and boxes[0].name in self.plates else None
+        if letter.is_to_many:
+            return None
+        if salutation and sole and self._agrees(salutation, sole):
+            self._someone_called(salutation, Sign.SALUTATION, people[sole])
+        elif salutation:
+            return self._someone_called(salutation, Sign.DISPUTED if sole else Sign.SALUTATION)
+        if sole:
+            return Party(people[sole], sign)
+        return Party(other.person, Sign.REPLY) if other and letter.is_own and not boxes else None

@@ -1,0 +1,205 @@
+"""The places where a layout names who speaks or is spoken to: a label, a header, a salutation, a signature."""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cache
+
+from corefine.lexicon import load_lexicon
+from corefine.lexicon.titles import DEGREES, GENERATIONS, LEGAL_FORMS, TITLES
+from corefine.lexicon.word_lists import word_set
+from corefine.names import Name, NameIndex, bare, initials, read_name
+from corefine.parse.syntax import Syntax
+from corefine.source import Span
+
+Wording = tuple[str, ...]
+"""The words in the place for a name, titles too, in lower case."""
+
+QUESTIONERS = word_set("q question")
+ANSWERERS = word_set("a answer ans")
+UNKNOWN = word_set("unknown unidentified")
+_GROUPS = word_set(
+    "all everyone everybody both team staff list lists group groups googlegroups folks guys recipients "
+    "panelists participants department committee board"
+)
+_ROLES = word_set(
+    "speaker user assistant bot ai system agent court audience host me caller voice interviewer interviewee "
+    "journalist reporter guest moderator witness customer patient participant respondent presenter operator"
+)
+_UNNAMED = _ROLES | TITLES | QUESTIONERS | ANSWERERS | {"the"}
+_PARTICLES = word_set("de da di du del der den van von la le bin al of")
+_NAME_PART = re.compile(r"\d+|[^\s\d_#,]+")
+_CORE = re.compile(r"[+(]?\d[\d\s().‑-]{5,20}\d|[^\W_](?:.*[^\W_])?")
+_ADDITION = re.compile(r" ?[(\[<|] ?\S| [-–—/@·•] | via |,")
+_AFTER_SURNAME = re.compile(r", ?([^\W\d_][\w'’-]+)(?: [^\W\d_][\w'’-]*\.?)?(?![\w@ ]*\w)")
+_MAX_WORDS = 5
+_COMMON_NAME = 200
+
+_lexicon = cache(load_lexicon)
+
+
+@dataclass(frozen=True, slots=True)
+class Nameplate:
+    """In tokens."""
+
+    first: int
+    stop: int
+    head: int
+    person: int
+    """The same number for each plate and turn of one person."""
+    chance: float
+    """That it names that person."""
+    is_name: bool
+    """False for the like of "Unknown", "Q" and "Dear Sir"."""
+    is_role: bool
+    """It says what the person is, and not who: "Interviewer", "Speaker 2"."""
+    is_known: bool
+    """False for "Unknown" and "Unidentified man", who may be someone else each time."""
+    spelling: str
+    """The name as a sentence would have it, where the tokens do not spell that; else empty."""
+
+
+def nameplate(
+    syntax: Syntax, span: Span, person: int, chance: float, is_name: bool = True
+) -> Nameplate | None:
+    """None if the parser sees nothing there, as of an emoji."""
+    first, stop = syntax.parsed.tokens_at(*span)
+    if first >= stop or span[0] == span[1]:
+        return None
+    written = " ".join(syntax.parsed.text[slice(*span)].split())
+    name, (surname, comma, given) = name_of(written), written.partition(",")
+    start, end = syntax.parsed.offsets(first, stop)
+    is_glued = syntax.parsed.text[start : span[0]] or syntax.parsed.text[span[1] : end].strip(".")
+    spelling = f"{given.strip()} {surname}" if comma else written if is_glued else ""
+    head = max(range(first, stop), key=lambda token: (syntax.words[token][0].isalpha(), token))
+    is_known = not UNKNOWN & set(name)
+    is_name &= is_known and "".join(name) not in QUESTIONERS | ANSWERERS
+    is_role = all(word in _UNNAMED or not word[0].isalpha() for word in name)
+    return Nameplate(first, stop, head, person, chance, is_name, is_role, is_known, spelling)
+
+
+def name_within(text: str, start: int, end: int) -> Span:
+    """Of all that stands in the place for a name, the name: "Tom Reed" of "~ Tom Reed, PhD | Acme"."""
+    core = _CORE.search(text, start, end)
+    if not core or not any(map(str.isalpha, core[0])):
+        return core.span() if core else (start, start)
+    start, end = core.span()
+    addition = _ADDITION.search(text, start, end)
+    if not addition:
+        return start, end
+    surname, given = (
+        text[start : addition.start()].lower().split(),
+        _AFTER_SURNAME.match(text, addition.start(), end),
+    )
+    if given and _PARTICLES.issuperset(surname[:-1]) and _may_follow_surname(given[1]):
+        return start, given.end()
+    return name_within(text, start, addition.start())
+
+
+def _may_follow_surname(word: str) -> bool:
+    """Not a degree, a post or a firm's initials."""
+    plain = word.lower()
+    is_other = plain in _UNNAMED or plain in DEGREES | GENERATIONS | LEGAL_FORMS or not word[0].isupper()
+    return not is_other and (is_given_name(plain) or (word.istitle() and _lexicon().noun(plain) is None))
+
+
+def name_of(written: str) -> Wording:
+    """A surname that stands before a comma comes last."""
+    surname, _, given = bare(written.lower()).partition(",")
+    return tuple(_NAME_PART.findall(f"{given} {surname}"))
+
+
+def is_written_as_name(written: str) -> bool:
+    words = written.split()
+    return len(words) == 1 or (
+        0 < len(words) <= _MAX_WORDS and all(not word[0].islower() or word in _PARTICLES for word in words)
+    )
+
+
+def is_personal_name(word: str) -> bool:
+    masculine, feminine, *others = _lexicon().gender_counts(f"{word} !")
+    return masculine + feminine > 2 * sum(others)
+
+
+def is_given_name(word: str) -> bool:
+    """It opens people's names more often than it ends them, and often if it is also a noun, as Mark is."""
+    opens, ends = (sum(_lexicon().gender_counts(place)[:2]) for place in (f"{word} !", f"! {word}"))
+    is_common = is_personal_name(word) and opens > _COMMON_NAME
+    return opens > 2 * ends and word not in TITLES and (is_common or not _is_noun(word))
+
+
+def names_person(syntax: Syntax, span: Span) -> bool:
+    """By a name, a title or a role."""
+    name = name_of(syntax.parsed.text[slice(*span)])
+    first, stop = syntax.parsed.tokens_at(*span)
+    words = [word for word in name if word[0].isalpha()] or name
+    if not words or first >= stop:
+        return False
+    if words[0] in TITLES | UNKNOWN or words[-1] in _ROLES:
+        return True
+    sense = _lexicon().noun(words[-1])
+    if is_personal_name(words[0]) or (sense and sense.semantic_class == "person"):
+        return len(words) < 4
+    is_unknown_word = sense is None and len(words) < 3 and len(words[-1]) > 1 and words[-1][-1] != "s"
+    is_recognised = set(syntax.name_types[first:stop]) == {"PERSON"}
+    return is_recognised or (is_unknown_word and syntax.tags[stop - 1] == "NNP")
+
+
+def is_group(written: str) -> bool:
+    return not _GROUPS.isdisjoint(re.findall(r"\w+", written.lower()))
+
+
+def is_proper(name: Wording) -> bool:
+    """Unlike "Sir", "Mr President", "Hiring Manager" and "Subjects"."""
+    words = [word for word in name if word not in _UNNAMED]
+    if not words or name[-1] in _ROLES:
+        return False
+    return (
+        name[0] in TITLES
+        or is_given_name(words[0])
+        or not _is_noun(words[-1])
+        or (len(words) > 1 and is_personal_name(words[0]))
+    )
+
+
+def _is_noun(word: str) -> bool:
+    return any(_lexicon().noun(form) for form in (word, word.removesuffix("s")))
+
+
+def read_person(text: str, span: Span) -> Name:
+    """The words of an address before its @ may be a name too."""
+    written, at, _ = text[slice(*span)].partition("@")
+    return read_name(written.replace(".", " ") if at else written, is_person=True)
+
+
+class People:
+    """Numbers the people of a text. After its first use, "Ann Lee" is often "Lee", "Ann" or "AL"."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[Hashable, int] = {}
+        self._index: NameIndex[Name] = NameIndex()
+        self._by_initials: defaultdict[str, list[Name]] = defaultdict(list)
+
+    def exactly(self, key: Hashable) -> int:
+        return self._numbers.setdefault(key, len(self._numbers))
+
+    def someone(self) -> int:
+        return self.exactly(object())
+
+    def named(self, name: Name) -> int:
+        if name not in self._numbers and not _UNNAMED.issuperset(name.words) and not name.numbers:
+            fuller = [other for other in self._index.bearers(name) if _is_called(other, name)]
+            fuller = fuller or self._by_initials["".join(name.words)]
+            if len(fuller) == 1:
+                self._numbers[name] = self._numbers[fuller[0]]
+            else:
+                self._index.add(name, name)
+                self._by_initials[initials(name.words)].append(name)
+        return self.exactly(name)
+
+
+def _is_called(bearer: Name, name: Name) -> bool:
+    """Mr Lee is not Ann Lee."""
+    masculine, feminine, *_ = _lexicon().gender_counts(f"{bearer.words[0]} !") if bearer.given else (0, 0)
+    return len(name.words) <= len(bearer.words) and name.gender * (masculine - feminine) >= 0
