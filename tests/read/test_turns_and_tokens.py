@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from corefine.read.reader import read_documents
+
 
 def cut(document, spans):
     return [document.text[start:end] for start, end in spans]
@@ -112,3 +114,26 @@ def test_a_bad_document_costs_no_other(read, name, good, bad):
 @pytest.mark.parametrize("name", ["a.conll", "a.srt"])
 def test_another_format_under_the_extension_is_named(refusal, name):
     assert "unsupported format" in refusal(name, "Ann NNP B-PER\nleft VBD O\n")
+
+
+@pytest.mark.parametrize(
+    "name", ["Reed, Tom", "Tom Reed, PhD", "Tom Reed | Acme", "~ Tom", "tom@example.org", "+44 7700 900123"]
+)
+def test_whatever_stands_in_the_place_of_a_name_is_the_name(tmp_path, name):
+    (path := tmp_path / "a.vtt").write_text("WEBVTT\n\n" + cues("Ann Lee: I came.", f"{name}: I saw."))
+    [document] = read_documents(path)
+    assert cut(document, document.speaker_labels) == ["Ann Lee", name]
+
+
+@pytest.mark.parametrize(
+    ("payloads", "speakers"),
+    [
+        (["<v Tom>I came.</v>", "I saw.", "<v >I left.</v>", "<v Tom>No.</v> Bang."], "Tom ? ? Tom ?"),
+        (["[SPEAKER_00]: I came.", "[SPEAKER_01]: I saw."], "SPEAKER_00 SPEAKER_01"),
+        (["ANN: I came.", "I saw.", "I won.", "I ran.", "man at back: I left.", "I hid."], "ANN ?"),
+    ],
+)
+def test_a_speakers_claim_ends_where_another_may_begin(tmp_path, payloads, speakers):
+    (path := tmp_path / "a.vtt").write_text("WEBVTT\n\n" + cues(*payloads))
+    [document] = read_documents(path)
+    assert cut(document, document.speaker_labels) == speakers.replace("?", "Unknown").split()

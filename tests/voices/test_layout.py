@@ -88,12 +88,21 @@ def test_quotations(parser, marked):
         ("{}: {}\n", ("Speaker 1", "Speaker 2")),
         ("{}: {}\n", ("SPEAKER_00", "SPEAKER_01")),
         ("{}. {}\n", ("Q", "A")),
+        ("[{}]: {}\n", ("SPEAKER_00", "SPEAKER_01")),
+        ("{} - Acme Corp: {}\n", ("Ann Lee", "Tom Reed")),
+        ("{}: {}\n", ("Lee, Ann", "Reed, Tom")),
+        ("[{}] 10:02:10\n{}\n\n", ("Ann Lee", "Tom Reed")),
+        ("{}\n  10:10 AM\n{}\n", ("Ann Lee", "Tom Reed")),
+        ("0:0:3.0 --> 0:0:5.500\n{}\n{}\n\n", ("Ann Lee", "Tom Reed")),
+        ("10:02:10 From {} to Everyone:\n\t{}\n", ("Ann Lee", "Tom Reed")),
+        ("3/4/24, 10:15\u202fAM - {}: {}\n", ("Ann Lee", "+44 7700 900123")),
+        ("[4.3.24, 10:15:02] ~ {} ⛵: {}\n", ("Ann", "tom@example.org")),
     ],
 )
 def test_two_turns(parser, shape, names):
     said = ("Do you like the boat?", "I love it.")
     syntax, speech = read(parser, "".join(map(shape.format, names, said)))
-    assert [cut(syntax, turn.name_first, turn.name_stop).rstrip(".") for turn in speech.turns] == list(names)
+    assert [cut(syntax, plate.first, plate.stop).rstrip(".") for plate in speech.nameplates] == list(names)
     assert tuple(cut(syntax, turn.first, turn.stop) for turn in speech.turns) == said
 
 
@@ -101,7 +110,7 @@ def test_two_turns(parser, shape, names):
 def test_a_play_needs_no_colons(parser, shape):
     lines = ["Are you there?", "I am.", "Will you come?", "I will not."]
     _, speech = read(parser, "".join(map(shape.format, ["ORLA", "FINN"] * 2, lines)))
-    assert [turn.speaker for turn in speech.turns] == [0, 1, 0, 1]
+    assert [turn.speaker.person for turn in speech.turns] == [0, 1, 0, 1]
 
 
 @pytest.mark.parametrize(
@@ -109,8 +118,11 @@ def test_a_play_needs_no_colons(parser, shape):
     [
         "Note: I left early.\n\nWarning: you may slip.\n\nNote: I came back.",
         "Name: Ann Lee\nDirector: Bob Ray\nName: Cy Dunn\nDirector: Di Fox",
-        "From: Ann Lee\nTo: Bob Ray\nSubject: Can you come?\n\nI hope so.",
-        "Dear Kate: I left early.\n\nYours, Tom\n\nDear Kate: I came back.",
+        "Dana:\n\nI have paid the invoice.",
+        "From: Leeds\nTo: York\n\nI took the slow train.",
+        "Subjects: tax; roads.\n\nI thank you all for coming.\n\nThank you.\n\n[ends]",
+        "09:00 Welcome: coffee\n10:00 Keynote: How I built a boat\n11:00 Break: tea",
+        "I like this line.\n\n> I think, so I am.\n\nI always have.",
         "A. You mix the flour.\nB. You bake it.",
         "Step 1: You mix the flour.\n\nStep 2: You bake it.",
         "Battery: It lasts a day.\n\nScreen: You will like it.\n\nPrice: I paid too much.",
@@ -123,7 +135,7 @@ def test_headings_and_fields_are_no_turns(parser, text):
 def test_short_labels_are_the_same_speaker(parser):
     names = ["Ann Lee", "Mr. Ray", "Mrs. Ray", "AL", "Lee", "Mr. Ray"]
     _, speech = read(parser, "".join(f"{name}: I see.\n\n" for name in names))
-    assert [turn.speaker for turn in speech.turns] == [0, 1, 2, 0, 0, 1]
+    assert [turn.speaker.person for turn in speech.turns] == [0, 1, 2, 0, 0, 1]
 
 
 def test_given_labels_are_trusted(parser):
@@ -134,6 +146,7 @@ def test_given_labels_are_trusted(parser):
 
 
 PIECES = [*"\"'“”‘’«»—:,. \n", "\n\n", "Ann", "Q", " said ", " I go", "Bob: ", "``"]
+PIECES += ["\n> ", "\nFrom: ", "\nTo: ", " wrote:", "\nDear ", "\nYours,\n", "10:15 ", "a@b.org", "🌻"]
 
 
 @settings(derandomize=True, deadline=None, max_examples=150)
@@ -143,5 +156,5 @@ def test_quotations_nest_and_turns_follow_each_other(parser, text):
     spans = [(quote.first, quote.stop) for quote in speech.quotes]
     assert all(0 <= first < stop <= syntax.size for first, stop in spans)
     assert not any(a < c < b < d for a, b in spans for c, d in spans)
-    edges = [edge for turn in speech.turns for edge in (turn.name_first, turn.first, turn.stop)]
+    edges = [edge for turn in speech.turns for edge in (turn.first, turn.stop)]
     assert edges == sorted(edges)

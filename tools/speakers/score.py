@@ -1,9 +1,12 @@
 """Score *I* and *you* in GUM's conversations, with their speakers written out as labels.
 
-Usage: python tools/speakers/score.py DATA [SPLIT] [--fast]
+With --signs, count how often each sign of a speaker or hearer is right, there and in written.txt.
+
+Usage: python tools/speakers/score.py DATA [SPLIT] [--fast] [--signs]
 """
 
 import argparse
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
@@ -14,8 +17,14 @@ from material import as_transcript, gum
 import corefine
 from corefine.evaluate.markdown import markdown_table
 from corefine.mentions.pronouns import PRONOUNS
+from corefine.pipeline import Resolver
 from corefine.results import Resolution
+from corefine.speakers.parties import link_parties
+from corefine.speakers.turn_links import link_turns
 from corefine.train.speaker_lessons import SpokenText
+from corefine.voices.sureness import Sign
+
+_MARKED = re.compile(r"\{([^{}|]+)\|([^{}|]+)\}")
 
 
 def outcomes(gold: SpokenText, resolution: Resolution) -> Iterator[tuple[str, bool]]:
@@ -43,14 +52,81 @@ def outcomes(gold: SpokenText, resolution: Resolution) -> Iterator[tuple[str, bo
                 yield "you is none of the speakers", found not in entity_of.values()
 
 
+def written_samples() -> Iterator[tuple[str, dict[int, str]]]:
+    """Each text, with a word of the name that the pronoun at each marked place stands for."""
+    content = Path(__file__).with_name("written.txt").read_text(encoding="utf-8")
+    for marked in re.sub(r"\A(#.*\n)+", "", content).split("\n===\n"):
+        starts = (len(_MARKED.sub(r"\1", marked[: mark.start()])) for mark in _MARKED.finditer(marked))
+        yield (
+            _MARKED.sub(r"\1", marked),
+            dict(zip(starts, (name for _, name in _MARKED.findall(marked)), strict=True)),
+        )
+
+
+def labelled_pronouns(gold: SpokenText) -> dict[int, str]:
+    """The same for a transcript. A *you* that is none of the speakers says nothing of who is spoken to."""
+    names: dict[int, str] = {}
+    for (start, _), speaker in sorted(gold.speakers.items()):
+        if gold.text.endswith(": ", 0, start):
+            names.setdefault(speaker, gold.text[gold.text.rfind("\n", 0, start) + 1 : start - 2])
+    return {
+        start: names.get(person, "?")
+        for person, cluster in enumerate(gold.clusters)
+        for start, end in cluster
+        if (pronoun := PRONOUNS.get(gold.text[start:end].lower()))
+        and (pronoun.family == "i" or (pronoun.family == "you" and person in names))
+    }
+
+
+def sign_outcomes(resolver: Resolver, text: str, names: dict[int, str]) -> Iterator[tuple[Sign, bool]]:
+    """For each marked pronoun to which a sign gives a name."""
+    analysis, linked = resolver.link_before_speakers(text)
+    syntax, voices = analysis.syntax, analysis.voices
+    if linked is None:
+        return
+    linked = link_parties(syntax, voices, linked)
+    linked = link_turns(syntax, voices, linked) if voices.turns else linked
+    sign_of = {sign.chance: sign for sign in Sign}
+    for markable, link in zip(linked.markables, linked.links, strict=True):
+        name, turn = names.get(int(syntax.parsed.starts[markable.first])), voices.turn[markable.head]
+        if not (name and markable.pronoun) or voices.quotation[markable.head] >= 0:
+            continue
+        label, chance = None, None
+        if link and link.method == "definition":
+            label, chance = link.antecedent, link.score
+        elif turn >= 0 and markable.pronoun.family == "i":
+            label, chance = linked.utterances[turn].speaker, linked.utterances[turn].confidence
+        elif turn >= 0 and markable.pronoun.family == "you":
+            label, chance = linked.utterances[turn].addressee, linked.utterances[turn].addressee_confidence
+        if label is not None and (named := linked.markables[label]).name:
+            yield sign_of[chance], name in text[slice(*syntax.parsed.offsets(named.first, named.stop))]
+
+
+def print_signs(resolver: Resolver, texts: list[SpokenText]) -> None:
+    results = defaultdict(list)
+    for text, names in [*((gold.text, labelled_pronouns(gold)) for gold in texts), *written_samples()]:
+        for sign, right in sign_outcomes(resolver, text, names):
+            results[sign].append(right)
+    # Laplace's rule keeps a sign that was right in a few cases short of certainty.
+    rows = [
+        (sign, len(cases), sum(cases), f"{(sum(cases) + 1) / (len(cases) + 2):.3f}")
+        for sign, cases in results.items()
+    ]
+    print(markdown_table(["Sign", "Pronouns", "Right", "Chance"], rows))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("split", nargs="?", default="test")
     parser.add_argument("--fast", action="store_true")
+    parser.add_argument("--signs", action="store_true")
     options = parser.parse_args()
     texts = [text for document in gum(options.data, options.split) if (text := as_transcript(*document))]
     resolver, results = corefine.load(fast=options.fast), defaultdict(list)
+    if options.signs:
+        print_signs(resolver, texts)
+        return
     for gold in texts:
         for kind, right in outcomes(gold, resolver.resolve(gold.text)):
             results[kind].append(right)

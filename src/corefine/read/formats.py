@@ -46,6 +46,7 @@ JSON = Format("JSON", "jsonl", "read_json")
 CSV = Format("CSV", "delimited", "read_delimited")
 WARC = Format("WARC", "warc", "read_warc")
 SUBTITLES = Format("subtitles", "subtitles", "read_subtitles")
+MAIL = Format("mail", "mail", "read_mail")
 CONLL = Format("CoNLL", "annotated", "read_annotated")
 PARQUET = Format("Parquet", "parquet", "read_parquet", streams=False)
 PDF = Format("PDF", "pdf", "read_pdf", streams=False)
@@ -58,6 +59,7 @@ _BY_SUFFIX = {
     **dict.fromkeys([".html", ".htm", ".xhtml"], HTML),
     **dict.fromkeys([".jsonl", ".jsonlines", ".ndjson", ".json"], JSON),
     **dict.fromkeys([".vtt", ".srt"], SUBTITLES),
+    **dict.fromkeys([".eml", ".mbox", ".mbx"], MAIL),
     **dict.fromkeys([".conll", ".conllu"], CONLL),
     **dict.fromkeys([".csv", ".tsv"], CSV),
     **dict.fromkeys([".warc", ".wet"], WARC),
@@ -76,7 +78,15 @@ _SIGNATURES = [
     (re.compile(rb"PK\x03\x04.{26}mimetype.*application/epub", re.DOTALL), EPUB),
     (re.compile(rb"PK\x03\x04.*(word/|\[Content_Types\])", re.DOTALL), DOCX),
 ]
+_FIELDS = r"\s*(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*+)*?"
+# Fields that only programs write. People paste the others, and a text that opens with them stays as it is.
+_RAW_MAIL = re.compile(
+    rf"From \S+ .*\d:\d\d.*\n[\w-]+:|{_FIELDS}(?i:received|return-path|delivered-to|message-id|mime-version):"
+    rf"|(?={_FIELDS}(?i:from):){_FIELDS}(?i:content-type):"
+)
+_PLAIN_MAIL = re.compile(rf"{_FIELDS}(?i:from):.*@.*\n")
 _OPENINGS = [
+    (_PLAIN_MAIL, MAIL),
     (re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:'), JSON),
     (re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.IGNORECASE), HTML),
     (re.compile(r"WEBVTT\s|\s*\d+\s+[\d:,]+ --> "), SUBTITLES),
@@ -99,13 +109,16 @@ def find_format(name: str, head: bytes) -> Format:
         raise ReadError(
             "a list of a crawl's files, not the files themselves; fetch them with `corefine crawl`"
         )
+    opening = decode(head)
+    # The files of a Maildir end in the name of a host.
+    if _RAW_MAIL.match(opening):
+        return MAIL
     if named is None and _FILE_TYPE.fullmatch(suffix):
         raise ReadError(
             f"unsupported file type {suffix}; "
-            "convert it to text, Markdown, HTML, PDF, EPUB, DOCX, JSONL, CSV, Parquet, WebVTT or CoNLL-U"
+            "convert it to text, Markdown, HTML, PDF, EPUB, DOCX, EML, JSONL, CSV, Parquet, WebVTT or CoNLL-U"
         )
     for signature, signed in _SIGNATURES:
         if signature.match(head):
             return signed
-    opening = decode(head)
     return named or next((found for pattern, found in _OPENINGS if pattern.match(opening)), TEXT)

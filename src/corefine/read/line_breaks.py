@@ -30,10 +30,12 @@ _TIME = r"[\[(]?(?:[\d/.-]{6,10},? )?\d\d?:\d\d"
 _BULLET = r"[-–—*+•◦▪‣·]\s|[•◦▪‣]|#+ |\(?(?:\d{1,3}|[a-z])[.)]\s"
 _SPEAKER = r"<[^\s<>]{1,30}>\s|\**[^\W\d][\w.'’-]*(?: [A-Z\d(][\w.'’:)-]*){0,3}\**:\**(?:\s|$)"
 _ITEM = re.compile(f"({_TIME})|({_BULLET})|({_SPEAKER})")
+_STAMPED = re.compile(r"^\[[^\]]{0,20}\d:\d\d|\d:\d\d?(?:\.\d+)?(?:\s?[AP]M)?[\])]?$")
 _QUOTATION_CLOSES = re.compile(r"""[^"“”]{0,1000}[^\s"“”]["”](?!\w)""")
 # Lines that were set in proportional type, or edited after wrapping, differ in their numbers of characters.
 _NEARLY = 0.8
 _WIDE_LINE = 40
+_LABEL_LINE = 50
 _PARAGRAPH_LINE = 200
 
 
@@ -75,7 +77,13 @@ class _Block:
         ]
         """The width that each line would have with the next word on it, after a gap of up to two spaces."""
         self.finished = list(map(ends_sentence, self.lines))
-        self.before_item = _items(self.lines)[1:]
+        # In a chat, a short line with a time stands above the words, or below those before.
+        stamps = [len(line) < _LABEL_LINE and bool(_STAMPED.search(line)) for line in self.lines]
+        is_chat = 4 * sum(stamps) >= len(stamps)
+        self.before_item = [
+            item or (is_chat and (above or below))
+            for item, above, below in zip(_items(self.lines)[1:], stamps, stamps[1:], strict=False)
+        ]
         self.has_sentences = not self.lines[0][:1].islower() and any(map(_HAS_STOP.search, self.lines))
         self.goes_on = [not item and self._goes_on(number) for number, item in enumerate(self.before_item)]
         self.wrapped_widths = [width for width, on in zip(self.widths, self.goes_on, strict=False) if on]

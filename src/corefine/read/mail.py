@@ -6,7 +6,7 @@ import mimetypes
 import re
 import shutil
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from email import message_from_bytes, policy
 from email.message import EmailMessage
@@ -15,7 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from resiliparse.parse.encoding import bytes_to_str, map_encoding_to_html5
+from resiliparse.parse.encoding import map_encoding_to_html5
 from resiliparse.parse.html import HTMLTree
 
 from corefine.read.html import decode_html, join_blocks, visible_text
@@ -60,7 +60,7 @@ def _parsed(data: bytes) -> EmailMessage:
 
 
 def _messages(file: OpenFile) -> Iterator[bytes]:
-    """`mailbox` wants a file that it may write to, and starts a message at any line that opens with "From "."""
+    """`mailbox` wants a file of its own, and starts a message at any line that opens with "From "."""
     with TemporaryDirectory(prefix="corefine-") as folder:
         with (path := Path(folder, "mbox")).open("wb") as copy:
             copy.write(file.stream.read(9).removeprefix(codecs.BOM_UTF8).lstrip())
@@ -146,11 +146,16 @@ def _content(part: Any) -> bytes:
 def _decoded(part: EmailMessage) -> str:
     """Valid UTF-8 comes first, since many programs declare ASCII or Latin-1 whatever they send."""
     data = _content(part)
-    declared = map_encoding_to_html5(part.get_content_charset(""), fallback_utf8=False)
-    if not declared:
+    charset = part.get_content_charset("")
+    if not charset:
         return decode_html(data) if part.get_content_subtype() == "html" else decode(data)
-    first = declared if data.isascii() or declared.startswith("utf") else "utf-8"
-    return bytes_to_str(data, first, "replace", [declared, "cp1252"])
+    if not data.isascii() and not charset.startswith(("utf-16", "utf-32")):
+        with suppress(UnicodeError):
+            return data.decode()
+    try:
+        return data.decode(map_encoding_to_html5(charset, fallback_utf8=False) or charset)
+    except (LookupError, UnicodeError):
+        return decode(data)
 
 
 def _unflowed(text: str, deletes_space: bool) -> str:

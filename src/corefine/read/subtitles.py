@@ -17,15 +17,18 @@ _TIME = r"(?:\d{1,9}:){1,2}\d{1,2}(?:[.,]\d{1,9})?"
 _TIMING = re.compile(rf"^[ \t]*({_TIME})[ \t]*-+>[ \t]*({_TIME}).*\n?", re.MULTILINE)
 _BLOCK_END = re.compile(r"\n[ \t]*\n")
 _NO_CUE = re.compile(r"\s*(?:NOTE|STYLE|REGION)(?:\s|$)")
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?[ \t]+([^<>\n]+)>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?(?:[ \t]+([^<>\n]*))?>|</v>")
 _WORD_TIME = re.compile(f"<{_TIME}>")
 _TAG = re.compile(
     rf"</?(?:[bciuv]|font|lang|ruby|rt|span)\b[^<>\n]*>|<{_TIME}>|\{{\\[^{{}}\n]*\}}", re.IGNORECASE
 )
 _NEW_SPEAKER = re.compile(r"(?:>>+|[-–](?![-\d]))\s*")
-_LABEL = re.compile(r"([^\W\d][\w.'’-]*(?: [\w.'’#()/-]+){0,3}):(?:\s+|$)")
+_LABEL = re.compile(r"(?:\[([^\[\]]{1,60})\](?::|(?= \w))|((?:[^:]|:(?=[^:()]{0,20}\))){1,80}):)(?:\s+|$)")
+_PLAIN_NAME = re.compile(r"[^\W\d][\w.'’-]*(?: [\w.'’#()/-]+){0,3}")
+_SMALL_WORD = re.compile(r"(?<!\S)[a-z]+(?!\S)")
 _SOUND = re.compile(r"\[[^\]]*\]|\([^)]*\)|[♪♫].*")
 _PAUSE_SECONDS = 3
+_LABEL_WORDS = 5
 
 
 @dataclass(slots=True)
@@ -35,6 +38,7 @@ class _Line:
     changes_speaker: bool = False
     opens_cue: bool = False
     after_pause: bool = False
+    may_change_speaker: bool = False
 
 
 def read_subtitles(file: OpenFile) -> Document:
@@ -67,7 +71,7 @@ def _seconds(time: str) -> float:
 def _voiced_lines(payload: str) -> list[tuple[str, str]]:
     spoken = ["", *_VOICE.split(payload)]
     return [
-        (unescape(voice), text)
+        (unescape(voice or "").strip(), text)
         for voice, words in zip(spoken[::2], spoken[1::2], strict=True)
         for line in _TAG.sub("", words).split("\n")
         if (text := " ".join(unescape(line).split()))
@@ -94,28 +98,46 @@ def _lines(content: str) -> Iterator[_Line]:
 
 
 def _find_labels(lines: list[_Line]) -> None:
-    """A label is in capitals, comes again or is one of many, since "Remember: ..." looks like one too."""
-    if any(line.speaker for line in lines):
-        return
-    found = [(line, label) for line in lines if (label := _LABEL.match(line.text))]
-    uses = Counter(label[1] for _, label in found)
-    many = 3 * len(found) >= sum(line.opens_cue for line in lines)
+    """A label is in capitals, comes again or is one of many, since "Remember: ..." looks like one too.
+    Where nearly every cue has one, whatever stands in its place is the name."""
+    has_voices = any(line.speaker for line in lines)
+    found = [(line, label) for line in lines if not line.speaker and (label := _LABEL.match(line.text))]
+    uses = Counter(label[1] or label[2] for _, label in found)
+    cues = sum(line.opens_cue for line in lines)
+    many, nearly_all = 3 * len(found) >= cues, len(found) > 1 and 3 * len(found) >= 2 * cues
     for line, label in found:
-        name = label[1]
-        is_name = not any(map(str.islower, (name.split()[0], name.split()[-1])))
-        if (is_name and (many or name.isupper() or uses[name] > 1)) or (many and uses[name] > 1):
+        name = label[1] or label[2]
+        is_name = not (name.partition(" ")[0].islower() or name.rpartition(" ")[2].islower())
+        is_clause = len(_SMALL_WORD.findall(name)) > 2 and uses[name] == 1
+        is_label = (is_name and (many or name.isupper() or uses[name] > 1)) or (many and uses[name] > 1)
+        # Without its colon, "[Laughs]" is a sound.
+        is_plain = _PLAIN_NAME.fullmatch(name) and (":" in label[0] or name.lower().startswith("speaker"))
+        has_place = (
+            nearly_all
+            and line.opens_cue
+            and not is_clause
+            and (":" in label[0] or len(uses) > 1 < uses[name])
+        )
+        if (is_label and is_plain) or has_place:
             line.speaker, line.text = name, line.text[label.end() :]
+        elif len(name.split()) <= _LABEL_WORDS:
+            line.may_change_speaker = line.opens_cue or is_name
+    # A voice covers only its own span.
+    for previous, line in pairwise(lines if has_voices else ()):
+        line.may_change_speaker |= bool(previous.speaker) or (line.opens_cue and ends_sentence(previous.text))
 
 
 def _turns(lines: list[_Line]) -> list[tuple[str, str]]:
     # Films part speakers with dashes and name only those out of sight. Transcripts name every speaker.
     names_last = not any(line.changes_speaker and not line.speaker for line in lines)
+    has_names = any(line.speaker for line in lines)
     turns: list[tuple[str, list[str]]] = []
     for previous, line in pairwise([_Line(""), *lines]):
         speaker = turns[-1][0] if turns else ""
-        lapses = line.changes_speaker or (not names_last and line.opens_cue and ends_sentence(previous.text))
-        now = line.speaker or ("" if lapses else speaker)
-        if not turns or now != speaker or (line.changes_speaker and not line.speaker):
+        lapses = not names_last and line.opens_cue and ends_sentence(previous.text)
+        is_new = line.changes_speaker or (line.may_change_speaker and has_names)
+        now = line.speaker or ("" if lapses or is_new else speaker)
+        if not turns or now != speaker or (is_new and not line.speaker):
             turns.append((now, [line.text]))
         else:
             turns[-1][1].extend(("\n\n" if _stands_apart(previous, line) else " ", line.text))

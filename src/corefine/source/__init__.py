@@ -7,10 +7,12 @@ from itertools import groupby, islice
 from corefine.errors import CorefineError
 from corefine.source.tokens import Span, TokenRange, detokenize, token_ranges
 
-__all__ = ["UNKNOWN_SPEAKER", "Source", "Span", "TokenRange", "join_turns", "token_ranges"]
+__all__ = ["SENDER_FIELD", "UNKNOWN_SPEAKER", "Source", "Span", "TokenRange", "join_turns", "token_ranges"]
 
 Speaker = str | int | None
 _NOBODY = ("", "-", "[SPL]")
+SENDER_FIELD = "From: "
+"""A text that opens with this, and has its only label right after it, is a mail with its true headers."""
 UNKNOWN_SPEAKER = "Unknown"
 """The label of a turn that nobody is known to speak. Two such turns need not have one speaker."""
 

@@ -23,8 +23,7 @@ def without_byline(syntax: Syntax, voices: Voices, linked: Linked) -> Linked:
     if (
         not byline
         or not linked.markables
-        or byline[1].rstrip().endswith(".")
-        and byline.start(1) - byline.start() > 12
+        or (byline[1].rstrip().endswith(".") and byline.start(1) - byline.start() > 12)
     ):
         return linked
     first, stop = syntax.parsed.tokens_at(*byline.span(1))

@@ -56,7 +56,7 @@ def means_hearer(scene: Scene, mentions: Ints) -> list[float]:
         elif length < _SHORT_TOKENS or questions[min(stretch.stop, token + _SOON_TOKENS)] > questions[token]:
             chances.append(_LIKELY)
         elif quote >= 0 or voices.turns[voices.turn[token]].is_written:
-            # People in a story or a letter advise and threaten each other more than they state general truths.
+            # In a story or a letter, people advise each other more than they state general truths.
             chances.append(_DOUBTFUL if general[sentence] > 1 else _LIKELY)
         elif general[sentence] + (length >= _LONG_TOKENS) > 1:
             chances.append(_GENERIC)

@@ -14,8 +14,9 @@ from corefine.speakers.label_mentions import with_nameplates
 from corefine.speakers.regrouping import Regrouping
 from corefine.speakers.scene import Form
 from corefine.voices.layout import Voices
+from corefine.voices.people import Party
 from corefine.voices.sureness import Sign
-from corefine.voices.turns import Party, Turn
+from corefine.voices.turns import Turn
 
 _NAMED = 0.99
 """The score of a name in the text that only one speaker bears."""
@@ -127,7 +128,7 @@ class _Exchange:
         for label, plate in self._plates.items():
             self.regrouping.move(label, self._group[plate.person], plate.chance)
         for mention in np.flatnonzero(self._is_own & (scene.form == Form.I)).tolist():
-            person, sign = self._turns[scene.turn[mention]].speaker
+            person, sign, _ = self._turns[scene.turn[mention]].speaker
             self.regrouping.move(mention, self._group[person], sign.chance)
 
     def place_vocatives(self) -> dict[int, int]:
@@ -138,11 +139,10 @@ class _Exchange:
             turn, group = int(scene.turn[mention]), self.regrouping.groups[mention]
             hearer, own = self._hearers[turn], self._group[self._turns[turn].speaker.person]
             if group in person_of and group != own:
-                is_shown = self._turns[turn].is_written or self._turns[turn].hearer
-                if not is_shown or (
-                    hearer and hearer.sign == Sign.REPLY and hearer.person == person_of[group]
+                if not self._turns[turn].is_written and not (
+                    hearer and hearer.person == person_of[group] and hearer.sign.chance > Sign.CALLED.chance
                 ):
-                    self._hearers[turn] = Party(person_of[group], Sign.CALLED)
+                    self._hearers[turn] = self._turns[turn].hearer or Party(person_of[group], Sign.CALLED)
             elif hearer and (scene.form[mention] == Form.NOUN or hearer.person in self._roles):
                 self.regrouping.move(
                     mention, self._group[hearer.person], min(hearer.sign.chance, Sign.CALLED.chance)
@@ -161,10 +161,11 @@ class _Exchange:
         for mention, chance in zip(yous.tolist(), means_hearer(scene, yous), strict=True):
             turn, sentence = int(scene.turn[mention]), int(scene.syntax.sentence[scene.head[mention]])
             hearer = self._hearers[turn]
-            if chance and sentence in called:
-                self.regrouping.move(mention, called[sentence], chance * Sign.CALLED.chance)
-            elif chance and hearer:
-                self.regrouping.move(mention, self._group[hearer.person], chance * hearer.sign.chance)
+            group, sign = (self._group[hearer.person], hearer.sign) if hearer else (None, Sign.CALLED)
+            if called.get(sentence, group) != group:
+                group, sign = called[sentence], Sign.CALLED
+            if chance and group is not None:
+                self.regrouping.move(mention, group, chance * sign.chance)
             else:
                 self.regrouping.set_apart(mention, (scene.chain[mention], turn))
 

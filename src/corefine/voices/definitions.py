@@ -34,7 +34,7 @@ _OWN_TERM = re.compile(rf"(?:{_OPEN}|^|[,/] ?| or | and )({_PRONOUN})(?! [A-Z])"
 
 _LEGAL_FORM = rf"(?i:{'|'.join(sorted(LEGAL_FORMS | {'llp', 'l.l.c', 'lp'}))})\b"
 _WORD = r"(?:(?:Mrs?|Ms|Dr|St|[A-Z])\.|[A-Z][\w'’&-]*(?:\.\w+)*)"
-_NAME = rf"{_WORD}(?:\s(?:(?:of|&)\s)?{_WORD}){{0,7}}?(?:,?\s{_LEGAL_FORM}(?:\.(?=\s?[(,]|\s[a-z]|$))?)*"
+_NAME = rf"{_WORD}(?:\s(?:(?:of|&)\s)?{_WORD}){{0,7}}?(?:,?\s{_LEGAL_FORM}(?:\.(?=\s?[(,]|\s[a-z]|\s*$))?)*"
 _PARTY = rf"(?P<name>(?:[Tt]he\s)?{_NAME}|[Tt]he\s[a-z]+)"
 _NAMED_NEXT = re.compile(
     rf"{_PARTY}(?:(?=[.;]|\s*$|\s*\n|\s\(|,\s(?!and|its|{_LEGAL_FORM})|,?\sand\s(?:the\s\w+\s)?{_OPEN})"
@@ -93,10 +93,8 @@ def _party_before(text: str, end: int) -> Span | None:
             # The end of an address or of a list. After "between", *and* only parts the two sides.
             before = text[start : found.start()]
             is_other_side = before.endswith("and ") and text.endswith(("between", "BETWEEN"), 0, start)
-            is_opening = (
-                before.strip(", \n") in ("and", "")
-                or before.endswith(", ")
-                and before[:-2].split()[-1].islower()
+            is_opening = before.strip(", \n") in ("and", "") or (
+                before.endswith(", ") and before[:-2].split()[-1].islower()
             )
             return found.span("name") if is_other_side or is_opening or not _NO_PARTY.search(before) else None
     return None

@@ -1,4 +1,4 @@
-"""The shapes of a speaker's label in a transcript. Whether a label names a speaker is for `transcripts` to say."""
+"""The shapes of a speaker's label in a transcript. `transcripts` says whether one names a speaker."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _WORD = r"[^\W\d_][\w.'’-]{0,30}"
 _NAME = rf"{_WORD}(?: (?:{_WORD}|#?\d{{1,2}}(?!:?\d))){{0,4}}?"
 _ASIDE = (
     r"(?:(?:,| [|–-]) [^\n:,.?!]{2,50}(?:, [^\n:,.?!]{2,40})?)?"
-    rf"(?: [(\[][^\n()\[\]]{{1,50}}[)\]]| [^\w\s\x00-\u25ff]{{1,8}})?"
+    r"(?: [(\[][^\n()\[\]]{1,50}[)\]]| [^\w\s\x00-\u25ff]{1,8})?"
 )
 _ANY = r"(?:[^\n:]|:(?=[^\n:()]{0,20}\))){1,80}?"
 _TITLE = r"(?:(?:M[Rr][Ss]?|M[Ss]|D[Rr])\. |The )?"

@@ -1,15 +1,13 @@
-"""The places where a layout names who speaks or is spoken to: a label, a header, a salutation, a signature."""
+"""Where a layout names who speaks or is spoken to: a label, a header, a salutation or a signature."""
 
 import re
-from collections import defaultdict
-from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cache
 
 from corefine.lexicon import load_lexicon
 from corefine.lexicon.titles import DEGREES, GENERATIONS, LEGAL_FORMS, TITLES
 from corefine.lexicon.word_lists import word_set
-from corefine.names import Name, NameIndex, bare, initials, read_name
+from corefine.names import Name, bare, read_name
 from corefine.parse.syntax import Syntax
 from corefine.source import Span
 
@@ -27,14 +25,13 @@ _ROLES = word_set(
     "speaker user assistant bot ai system agent court audience host me caller voice interviewer interviewee "
     "journalist reporter guest moderator witness customer patient participant respondent presenter operator"
 )
-_UNNAMED = _ROLES | TITLES | QUESTIONERS | ANSWERERS | {"the"}
+UNNAMED = _ROLES | TITLES | QUESTIONERS | ANSWERERS | {"the"}
 _PARTICLES = word_set("de da di du del der den van von la le bin al of")
 _NAME_PART = re.compile(r"\d+|[^\s\d_#,]+")
 _CORE = re.compile(r"[+(]?\d[\d\s().‑-]{5,20}\d|[^\W_](?:.*[^\W_])?")
 _ADDITION = re.compile(r" ?[(\[<|] ?\S| [-–—/@·•] | via |,")
 _AFTER_SURNAME = re.compile(r", ?([^\W\d_][\w'’-]+)(?: [^\W\d_][\w'’-]*\.?)?(?![\w@ ]*\w)")
 _MAX_WORDS = 5
-_COMMON_NAME = 200
 
 _lexicon = cache(load_lexicon)
 
@@ -75,7 +72,7 @@ def nameplate(
     head = max(range(first, stop), key=lambda token: (syntax.words[token][0].isalpha(), token))
     is_known = not UNKNOWN & set(name)
     is_name &= is_known and "".join(name) not in QUESTIONERS | ANSWERERS
-    is_role = all(word in _UNNAMED or not word[0].isalpha() for word in name)
+    is_role = all(word in UNNAMED or not word[0].isalpha() for word in name)
     return Nameplate(first, stop, head, person, chance, is_name, is_role, is_known, spelling)
 
 
@@ -100,8 +97,9 @@ def name_within(text: str, start: int, end: int) -> Span:
 def _may_follow_surname(word: str) -> bool:
     """Not a degree, a post or a firm's initials."""
     plain = word.lower()
-    is_other = plain in _UNNAMED or plain in DEGREES | GENERATIONS | LEGAL_FORMS or not word[0].isupper()
-    return not is_other and (is_given_name(plain) or (word.istitle() and _lexicon().noun(plain) is None))
+    if plain in UNNAMED or plain in DEGREES | GENERATIONS | LEGAL_FORMS or not word[0].isupper():
+        return False
+    return is_given_name(plain) or (word.istitle() and (is_personal_name(plain) or not _is_noun(plain)))
 
 
 def name_of(written: str) -> Wording:
@@ -123,10 +121,10 @@ def is_personal_name(word: str) -> bool:
 
 
 def is_given_name(word: str) -> bool:
-    """It opens people's names more often than it ends them, and often if it is also a noun, as Mark is."""
-    opens, ends = (sum(_lexicon().gender_counts(place)[:2]) for place in (f"{word} !", f"! {word}"))
-    is_common = is_personal_name(word) and opens > _COMMON_NAME
-    return opens > 2 * ends and word not in TITLES and (is_common or not _is_noun(word))
+    """It opens people's names more often than it ends them. Mark is a noun too, but it is often *he*."""
+    opens, ends, alone = (_lexicon().gender_counts(place) for place in (f"{word} !", f"! {word}", word))
+    is_borne = is_personal_name(word) and 3 * sum(alone[:2]) > sum(alone[2:])
+    return sum(opens[:2]) > 2 * sum(ends[:2]) and word not in TITLES and (is_borne or not _is_noun(word))
 
 
 def names_person(syntax: Syntax, span: Span) -> bool:
@@ -152,7 +150,7 @@ def is_group(written: str) -> bool:
 
 def is_proper(name: Wording) -> bool:
     """Unlike "Sir", "Mr President", "Hiring Manager" and "Subjects"."""
-    words = [word for word in name if word not in _UNNAMED]
+    words = [word for word in name if word not in UNNAMED]
     if not words or name[-1] in _ROLES:
         return False
     return (
@@ -164,7 +162,10 @@ def is_proper(name: Wording) -> bool:
 
 
 def _is_noun(word: str) -> bool:
-    return any(_lexicon().noun(form) for form in (word, word.removesuffix("s")))
+    """Not if the dictionary has it for a thing and people bear it, as with Rosa."""
+    sense = _lexicon().noun(word) or _lexicon().noun(word.removesuffix("s"))
+    masculine, feminine, *others = _lexicon().gender_counts(word)
+    return sense is not None and (sense.semantic_class == "person" or masculine + feminine <= 2 * sum(others))
 
 
 def read_person(text: str, span: Span) -> Name:
@@ -173,33 +174,7 @@ def read_person(text: str, span: Span) -> Name:
     return read_name(written.replace(".", " ") if at else written, is_person=True)
 
 
-class People:
-    """Numbers the people of a text. After its first use, "Ann Lee" is often "Lee", "Ann" or "AL"."""
-
-    def __init__(self) -> None:
-        self._numbers: dict[Hashable, int] = {}
-        self._index: NameIndex[Name] = NameIndex()
-        self._by_initials: defaultdict[str, list[Name]] = defaultdict(list)
-
-    def exactly(self, key: Hashable) -> int:
-        return self._numbers.setdefault(key, len(self._numbers))
-
-    def someone(self) -> int:
-        return self.exactly(object())
-
-    def named(self, name: Name) -> int:
-        if name not in self._numbers and not _UNNAMED.issuperset(name.words) and not name.numbers:
-            fuller = [other for other in self._index.bearers(name) if _is_called(other, name)]
-            fuller = fuller or self._by_initials["".join(name.words)]
-            if len(fuller) == 1:
-                self._numbers[name] = self._numbers[fuller[0]]
-            else:
-                self._index.add(name, name)
-                self._by_initials[initials(name.words)].append(name)
-        return self.exactly(name)
-
-
-def _is_called(bearer: Name, name: Name) -> bool:
-    """Mr Lee is not Ann Lee."""
-    masculine, feminine, *_ = _lexicon().gender_counts(f"{bearer.words[0]} !") if bearer.given else (0, 0)
-    return len(name.words) <= len(bearer.words) and name.gender * (masculine - feminine) >= 0
+def gender_lean(word: str) -> int:
+    """Above 0 for a given name that is more often a man's, and below for a woman's."""
+    masculine, feminine, *_ = _lexicon().gender_counts(f"{word} !")
+    return masculine - feminine

@@ -10,7 +10,7 @@ class Sign(StrEnum):
     HEADER = "a pasted header or attribution"
     SIGNATURE = "a signature"
     SALUTATION = "a salutation"
-    DISPUTED = "a header that the message contradicts"
+    DISPUTED = "a name that a signature or a vocative contradicts"
     REPLY = "the other side of a reply"
     OTHER_OF_TWO = "the other of two speakers"
     NEIGHBOUR = "the next or last of several speakers"
@@ -24,15 +24,15 @@ class Sign(StrEnum):
 
 _CHANCES = {
     Sign.STRUCTURE: 1.0,
-    Sign.LABEL: 0.99,
-    Sign.LONE_LABEL: 0.7,
+    Sign.LABEL: 0.96,
+    Sign.LONE_LABEL: 0.545,
     Sign.HEADER: 0.98,
-    Sign.SIGNATURE: 0.96,
-    Sign.SALUTATION: 0.97,
-    Sign.DISPUTED: 0.5,
-    Sign.REPLY: 0.9,
-    Sign.OTHER_OF_TWO: 0.95,
-    Sign.NEIGHBOUR: 0.75,
-    Sign.CALLED: 0.94,
-    Sign.DEFINITION: 0.965,
+    Sign.SIGNATURE: 0.974,
+    Sign.SALUTATION: 0.944,
+    Sign.DISPUTED: 0.632,
+    Sign.REPLY: 0.857,
+    Sign.OTHER_OF_TWO: 0.966,
+    Sign.NEIGHBOUR: 0.778,
+    Sign.CALLED: 0.824,
+    Sign.DEFINITION: 0.957,
 }

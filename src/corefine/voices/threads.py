@@ -29,8 +29,15 @@ _WHEN = re.compile(
     re.DOTALL,
 )
 _MAILBOX = re.compile(
-    rf"""(?:"[^"]*"|<[^<>]*>|\[[^\[\]]*\]|\([^()]*\)|(?!\s(?:and|&)\s)[^;,]|(?<![>\])]),(?!\s*{_ADDRESS.pattern}))+"""
+    rf"""(?:"[^"]*"|<[^<>]*>|\[[^\[\]]*\]|\([^()]*\)|(?!\s(?:and|&)\s)[^;,]"""
+    rf"|(?<![>\])]),(?!\s*{_ADDRESS.pattern}))+"
 )
+_ANSWERS_INLINE = re.compile(
+    r"\bin-?line\b|\b(?:answers?|responses?|replies|comments)\b.{0,30}"
+    r"\b(?:below|in (?:red|blue|green|bold|caps))\b",
+    re.IGNORECASE,
+)
+_OPENING_LINES = 10
 _LONGEST_ATTRIBUTION = 250
 _ATTRIBUTION_LINES = 3
 
@@ -56,6 +63,7 @@ class Mailbox(NamedTuple):
 class Message:
     """An empty list of recipients says nothing; a recipient of None cannot be told."""
 
+    start: int = 0
     around: "Message | None" = None
     """The message that quotes this one."""
     writer: Mailbox | None = None
@@ -66,6 +74,9 @@ class Message:
     is_answered: bool = False
     """An attribution opens it, so the message around it is a reply."""
     has_sure_end: bool = True
+    """False if it has no marks and no words above it, so that the answer may follow at any line."""
+    is_mixed: bool = False
+    """It has no marks, and the message around it says that it answers between the lines."""
 
 
 def split_thread(syntax: Syntax) -> list[Message]:
@@ -82,23 +93,27 @@ def split_thread(syntax: Syntax) -> list[Message]:
         if opened and not opened.recipients and at < len(lines):
             depth = max(depth, lines[at].depth)
         if opened or depth not in open_at:
-            message = opened or Message()
-            above = open_at[max(level for level in open_at if level <= depth)]
-            message.around = above if above.lines or above.writer or depth not in open_at else above.around
-            if message.around:
-                message.around.is_mail |= message.is_mail
-                # With no marks and no words above it, an answer may follow the quotation at any line.
-                is_marked = depth not in open_at or not (above.lines or above.writer)
-                message.has_sure_end = is_marked or bool(message.around.lines) or not message.is_answered
-            else:
-                message.has_sure_end = not message.is_answered or depth > 0
+            messages.append(message := opened or Message())
+            message.start = line.start
+            _nest(message, open_at[max(level for level in open_at if level <= depth)], depth not in open_at)
             open_at = {level: other for level, other in open_at.items() if level < depth} | {depth: message}
-            messages.append(message)
         if not opened and _END_OF_FORWARD.fullmatch(line.text):
             open_at[depth] = open_at[depth].around or messages[0]
         elif not opened:
             open_at[depth].lines.append(line)
     return messages
+
+
+def _nest(message: Message, above: Message, is_deeper: bool) -> None:
+    """A banner, or a margin with no words yet, only leads to the message that now opens."""
+    leads = not (is_deeper or above.lines or above.writer)
+    message.around = around = above.around if leads else above
+    is_marked = is_deeper or (leads and around is not None and not above.is_mail)
+    if around:
+        around.is_mail |= message.is_mail
+    said = around.lines[:_OPENING_LINES] if around else []
+    message.has_sure_end = is_marked or bool(said) or not message.is_answered
+    message.is_mixed = not is_marked and any(_ANSWERS_INLINE.search(line.text) for line in said)
 
 
 def _lines(text: str) -> list[Line]:
@@ -134,7 +149,9 @@ def _header(syntax: Syntax, lines: list[Line], first: int) -> tuple[Message, int
     writers = _mailboxes(syntax, values["from"]) if "from" in values else []
     writer = writers[0] if len(writers) == 1 else None
     # "From: Leeds" and "To: York" open no message.
-    is_person = writer and (writer.address or names_person(syntax, writer.name))
+    words = name_of(syntax.parsed.text[slice(*writer.name)]) if writer else ()
+    is_full = len(words) > 1 or any(map(is_given_name, words))
+    is_person = writer and (writer.address or (is_full and names_person(syntax, writer.name)))
     if not is_person and not (values.keys() & {"subject", "re", "sent", "cc"}):
         return None
     recipients = [

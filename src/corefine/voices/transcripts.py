@@ -89,12 +89,17 @@ def _may_open_turn(syntax: Syntax, placed: Placed) -> bool:
     """Not "The point is this:", nor words that came to the margin where a line was wrapped."""
     if placed.label.shape == "bare":
         return names_person(syntax, placed.label.name)
-    is_clause = len(placed.name) > 2 and any(
-        tag in FINITE_TAGS for tag in syntax.tags[placed.first : placed.stop]
-    )
     opens_paragraph = syntax.paragraph[placed.first - 1] != syntax.paragraph[placed.first]
     is_wrapped = not opens_paragraph and syntax.words[placed.first - 1][-1].isalnum()
-    return placed.label.shape != "unread" or not placed.name or not (is_clause or is_wrapped)
+    return not placed.name or not (
+        _is_clause(syntax, placed) or (is_wrapped and placed.label.shape == "unread")
+    )
+
+
+def _is_clause(syntax: Syntax, placed: Placed) -> bool:
+    first, stop = syntax.parsed.tokens_at(*placed.label.name)
+    is_long = len(placed.name) > 2 and not is_written_as_name(syntax.parsed.text[slice(*placed.label.name)])
+    return is_long and any(tag in FINITE_TAGS for tag in syntax.tags[first:stop])
 
 
 def _of_a_chat(syntax: Syntax, labels: list[Placed]) -> list[Placed]:
@@ -118,7 +123,7 @@ def _of_a_chat(syntax: Syntax, labels: list[Placed]) -> list[Placed]:
     return [
         placed if not is_loose or placed.name in names or turns[placed.name] > 1 else replace(placed, name=())
         for placed in chat
-        if is_chat
+        if is_chat and not (is_loose and _is_clause(syntax, placed))
     ]
 
 
