@@ -118,7 +118,6 @@ def test_a_play_needs_no_colons(parser, shape):
     [
         "Note: I left early.\n\nWarning: you may slip.\n\nNote: I came back.",
         "Name: Ann Lee\nDirector: Bob Ray\nName: Cy Dunn\nDirector: Di Fox",
-        "Dana:\n\nI have paid the invoice.",
         "From: Leeds\nTo: York\n\nI took the slow train.",
         "Subjects: tax; roads.\n\nI thank you all for coming.\n\nThank you.\n\n[ends]",
         "09:00 Welcome: coffee\n10:00 Keynote: How I built a boat\n11:00 Break: tea",

@@ -23,6 +23,7 @@ from corefine.speakers.parties import link_parties
 from corefine.speakers.turn_links import link_turns
 from corefine.train.speaker_lessons import SpokenText
 from corefine.voices.sureness import Sign
+from corefine.voices.vocatives import calls_hearer
 
 _MARKED = re.compile(r"\{([^{}|]+)\|([^{}|]+)\}")
 
@@ -87,9 +88,18 @@ def sign_outcomes(resolver: Resolver, text: str, names: dict[int, str]) -> Itera
     linked = link_parties(syntax, voices, linked)
     linked = link_turns(syntax, voices, linked) if voices.turns else linked
     sign_of = {sign.chance: sign for sign in Sign}
-    for markable, link in zip(linked.markables, linked.links, strict=True):
+    chains, spellings, called = linked.chain_numbers(), defaultdict(str), set()
+    for markable, chain in zip(linked.markables, chains, strict=True):
+        if markable.name:
+            spellings[chain] += f" {text[slice(*syntax.parsed.offsets(markable.first, markable.stop))]}"
+            if calls_hearer(syntax, markable):
+                called.add((syntax.sentence[markable.head], chain))
+    for markable, link, chain in zip(linked.markables, linked.links, chains, strict=True):
         name, turn = names.get(int(syntax.parsed.starts[markable.first])), voices.turn[markable.head]
         if not (name and markable.pronoun) or voices.quotation[markable.head] >= 0:
+            continue
+        if markable.pronoun.family == "you" and (syntax.sentence[markable.head], chain) in called:
+            yield Sign.CALLED, name in spellings[chain]
             continue
         label, chance = None, None
         if link and link.method == "definition":

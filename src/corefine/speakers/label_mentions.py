@@ -33,9 +33,8 @@ def _mentions(
     syntax: Syntax, plates: list[Nameplate], turns: list[Turn], markables: list[Markable], are_people: bool
 ) -> tuple[list[Markable], list[int], list[int]]:
     """The mentions in the order of the text, the old number of each or -1, and the number of each plate."""
-    edges = sorted(
-        {0, syntax.size, *(edge for part in (*plates, *turns) for edge in (part.first, part.stop))}
-    )
+    parts: list[Nameplate | Turn] = [*plates, *turns]
+    edges = sorted({0, syntax.size, *(edge for part in parts for edge in (part.first, part.stop))})
     plate_firsts = {plate.first for plate in plates}
     held: dict[int, int] = {}
     spans: dict[tuple[int, int], tuple[Markable, int]] = {}

@@ -139,10 +139,9 @@ class _Exchange:
             turn, group = int(scene.turn[mention]), self.regrouping.groups[mention]
             hearer, own = self._hearers[turn], self._group[self._turns[turn].speaker.person]
             if group in person_of and group != own:
-                if not self._turns[turn].is_written and not (
-                    hearer and hearer.person == person_of[group] and hearer.sign.chance > Sign.CALLED.chance
-                ):
-                    self._hearers[turn] = self._turns[turn].hearer or Party(person_of[group], Sign.CALLED)
+                is_news = not hearer or hearer.person != person_of[group]
+                if is_news and not (self._turns[turn].is_written or self._turns[turn].hearer):
+                    self._hearers[turn] = Party(person_of[group], Sign.CALLED)
             elif hearer and (scene.form[mention] == Form.NOUN or hearer.person in self._roles):
                 self.regrouping.move(
                     mention, self._group[hearer.person], min(hearer.sign.chance, Sign.CALLED.chance)
@@ -161,11 +160,12 @@ class _Exchange:
         for mention, chance in zip(yous.tolist(), means_hearer(scene, yous), strict=True):
             turn, sentence = int(scene.turn[mention]), int(scene.syntax.sentence[scene.head[mention]])
             hearer = self._hearers[turn]
-            group, sign = (self._group[hearer.person], hearer.sign) if hearer else (None, Sign.CALLED)
-            if called.get(sentence, group) != group:
-                group, sign = called[sentence], Sign.CALLED
+            group, sure = (self._group[hearer.person], hearer.sign.chance) if hearer else (None, 0.0)
+            if sentence in called:
+                sure = max(Sign.CALLED.chance, sure if called[sentence] == group else 0)
+                group = called[sentence]
             if chance and group is not None:
-                self.regrouping.move(mention, group, chance * sign.chance)
+                self.regrouping.move(mention, group, chance * sure)
             else:
                 self.regrouping.set_apart(mention, (scene.chain[mention], turn))
 

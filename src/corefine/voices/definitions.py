@@ -32,7 +32,7 @@ _BEFORE_PARTY = re.compile(
 )
 _OWN_TERM = re.compile(rf"(?:{_OPEN}|^|[,/] ?| or | and )({_PRONOUN})(?! [A-Z])")
 
-_LEGAL_FORM = rf"(?i:{'|'.join(sorted(LEGAL_FORMS | {'llp', 'l.l.c', 'lp'}))})\b"
+_LEGAL_FORM = rf"(?i:{'|'.join(sorted(LEGAL_FORMS | {'l.l.c', 'lp'}))})\b"
 _WORD = r"(?:(?:Mrs?|Ms|Dr|St|[A-Z])\.|[A-Z][\w'’&-]*(?:\.\w+)*)"
 _NAME = rf"{_WORD}(?:\s(?:(?:of|&)\s)?{_WORD}){{0,7}}?(?:,?\s{_LEGAL_FORM}(?:\.(?=\s?[(,]|\s[a-z]|\s*$))?)*"
 _PARTY = rf"(?P<name>(?:[Tt]he\s)?{_NAME}|[Tt]he\s[a-z]+)"

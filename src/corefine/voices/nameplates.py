@@ -65,10 +65,11 @@ def nameplate(
     if first >= stop or span[0] == span[1]:
         return None
     written = " ".join(syntax.parsed.text[slice(*span)].split())
-    name, (surname, comma, given) = name_of(written), written.partition(",")
+    name, (surname, _, given) = name_of(written), written.partition(",")
     start, end = syntax.parsed.offsets(first, stop)
     is_glued = syntax.parsed.text[start : span[0]] or syntax.parsed.text[span[1] : end].strip(".")
-    spelling = f"{given.strip()} {surname}" if comma else written if is_glued else ""
+    is_inverted = any(_may_follow_surname(bare(word) or word) for word in given.split()[:1])
+    spelling = f"{given.strip()} {surname}" if is_inverted else written if is_glued else ""
     head = max(range(first, stop), key=lambda token: (syntax.words[token][0].isalpha(), token))
     is_known = not UNKNOWN & set(name)
     is_name &= is_known and "".join(name) not in QUESTIONERS | ANSWERERS

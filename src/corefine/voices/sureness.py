@@ -14,7 +14,7 @@ class Sign(StrEnum):
     REPLY = "the other side of a reply"
     OTHER_OF_TWO = "the other of two speakers"
     NEIGHBOUR = "the next or last of several speakers"
-    CALLED = "a speaker who is called by name"
+    CALLED = "someone who is called by name"
     DEFINITION = "a contract's definition"
 
     @property
@@ -25,14 +25,14 @@ class Sign(StrEnum):
 _CHANCES = {
     Sign.STRUCTURE: 1.0,
     Sign.LABEL: 0.96,
-    Sign.LONE_LABEL: 0.545,
-    Sign.HEADER: 0.98,
-    Sign.SIGNATURE: 0.974,
-    Sign.SALUTATION: 0.944,
-    Sign.DISPUTED: 0.632,
+    Sign.LONE_LABEL: 0.6,
+    Sign.HEADER: 0.979,
+    Sign.SIGNATURE: 0.977,
+    Sign.SALUTATION: 0.947,
+    Sign.DISPUTED: 0.533,
     Sign.REPLY: 0.857,
-    Sign.OTHER_OF_TWO: 0.966,
+    Sign.OTHER_OF_TWO: 0.967,
     Sign.NEIGHBOUR: 0.778,
-    Sign.CALLED: 0.824,
-    Sign.DEFINITION: 0.957,
+    Sign.CALLED: 0.619,
+    Sign.DEFINITION: 0.962,
 }

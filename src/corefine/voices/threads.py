@@ -37,7 +37,7 @@ _ANSWERS_INLINE = re.compile(
     r"\b(?:below|in (?:red|blue|green|bold|caps))\b",
     re.IGNORECASE,
 )
-_OPENING_LINES = 10
+_OPENING_LINES, _LONGEST_HEADER = 10, 200
 _LONGEST_ATTRIBUTION = 250
 _ATTRIBUTION_LINES = 3
 
@@ -131,7 +131,7 @@ def _header(syntax: Syntax, lines: list[Line], first: int) -> tuple[Message, int
         return Message(is_mail=True), 1
     values: dict[str, Span] = {}
     stop, key = first, ""
-    while stop < len(lines) and lines[stop].depth == lines[first].depth:
+    while stop < min(len(lines), first + _LONGEST_HEADER) and lines[stop].depth == lines[first].depth:
         line = lines[stop]
         # Blank lines may part all the fields, as in a Word file, or none.
         if stop > first + 1 and line.after_gap and not lines[stop - 1].after_gap:

@@ -1,5 +1,6 @@
 """The labels of a transcript, told from notes, headings and the fields of a form."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -35,6 +36,7 @@ _FIELDS = word_set(
     "myth fact claim verdict act scene book day item option bonus reminder remember advertisement winner"
 )
 _TALK = PARTICIPANT_WORDS | word_set("? yes yeah no okay ok hi hello hey thanks please sorry oh")
+_END_OF_LINE = re.compile(r"[ \t\r]*\n")
 _OPENING_TOKENS = 60
 _NEAR_PARAGRAPHS = 4
 _LEAST_BARE_TURNS = 4
@@ -63,8 +65,12 @@ def speakers_labels(syntax: Syntax) -> list[Placed]:
     speaking = _of_a_chat(syntax, found) or _of_speakers(syntax, found)
     if not speaking:
         return []
+    label = speaking[0].label
+    if len(speaking) == 1 and not label.is_timed and _END_OF_LINE.match(syntax.parsed.text, label.end):
+        # It may as well be a salutation.
+        return [replace(speaking[0], name=())]
     taken = {placed.first for placed in speaking}
-    opens_with_time = syntax.parsed.text[speaking[0].label.start : speaking[0].label.name[0]].count(":") > 0
+    opens_with_time = ":" in syntax.parsed.text[label.start : label.name[0]]
     others = [
         replace(placed, name=())
         for placed in found
@@ -175,7 +181,8 @@ def _speaking_names(syntax: Syntax, labels: list[Placed]) -> set[Wording]:
         speakers |= {name for name in punctuated if talks[name] and (name in recurring or len(turns) == 2)}
     spoken_turns = sum(turns[name] for name in speakers)
     is_exchange = len(speakers & recurring) > 1 or 3 * spoken_turns >= 2 * len(labels)
-    is_heading = spoken_turns == 1 and not _is_lone_speaker(syntax, first_of[min(speakers)])
+    # One label alone is more often a heading, unless it is a proper name.
+    is_heading = spoken_turns == 1 and not _is_recognised(syntax, first_of[min(speakers)])
     if is_heading or not is_exchange or not any(selves[name] or name in recurring for name in speakers):
         speakers = speakers if len(turns) == len(speakers & people) == 2 else set()
     asks = {name for name in turns if len(name) == 1 and name[0] in QUESTIONERS}
@@ -183,11 +190,8 @@ def _speaking_names(syntax: Syntax, labels: list[Placed]) -> set[Wording]:
     return speakers | asks | replies if asks and (replies or speakers - asks) else speakers - replies
 
 
-def _is_lone_speaker(syntax: Syntax, label: Label) -> bool:
-    """One label alone is more often a heading or, on a line of its own, a salutation."""
-    ends_line = not syntax.parsed.text[label.end : label.end + 9].partition("\n")[0].strip()
-    is_name = syntax.name_types[syntax.parsed.tokens_at(*label.name)[1] - 1] == "PERSON"
-    return is_name and (label.is_timed or not ends_line)
+def _is_recognised(syntax: Syntax, label: Label) -> bool:
+    return syntax.name_types[syntax.parsed.tokens_at(*label.name)[1] - 1] == "PERSON"
 
 
 def _signs_of_speech(syntax: Syntax, labels: list[Placed]) -> list[Counter[Wording]]:
@@ -216,5 +220,5 @@ def turn_stops(syntax: Syntax, labels: list[Placed], is_excerpt: bool) -> list[i
     opens_text = labels[0].first == 0
     is_transcript = not is_excerpt and (len(named) > len(set(named)) or opens_text)
     runs = (extra < _NEAR_PARAGRAPHS) | is_transcript
-    runs[-1] = (is_transcript and bool((extra[:-1] > 0).any())) or (opens_text and len(named) > 1)
+    runs[-1] = (is_transcript and bool((extra[:-1] > 0).any())) or (opens_text and len(named) != 1)
     return np.where(runs, following, np.minimum(paragraph_stops, following)).tolist()

@@ -45,8 +45,9 @@ def find_turns(syntax: Syntax) -> tuple[list[Turn], list[Nameplate]]:
     a mail file are sure too, but its body is read like any text."""
     text, given = syntax.parsed.text, syntax.parsed.speaker_labels
     is_mail = len(given) == 1 and given[0][0] == len(SENDER_FIELD) and text.startswith(SENDER_FIELD)
+    letters: list[Letter] = []
     if given and not is_mail:
-        labels, letters = given_labels(syntax), []
+        labels = given_labels(syntax)
     else:
         labels, letters = _either(speakers_labels(syntax), find_letters(syntax))
     if not labels and not letters:
