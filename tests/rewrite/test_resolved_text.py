@@ -186,7 +186,7 @@ def test_a_labelled_turn_is_rewritten_but_for_what_it_quotes(parser):
     syntax, linked = marked(
         parser, '{Ann Lee}1: {I}1 like {Tom}2. {He}2 said "{I}2 know {her}1 well" to {me}1.'
     )
-    linked = dataclasses.replace(linked, utterances=(Utterance(3, syntax.size, 0, None, 1.0, True),))
+    linked = dataclasses.replace(linked, utterances=(Utterance(3, syntax.size, 0, None, 1.0, None, True),))
     result = rewritten(syntax, linked, replace=())
     assert result.resolved_text == 'Ann Lee: Ann Lee likes Tom. Tom said "I know her well" to Ann Lee.'
     assert result.substitutions[0].confidence == linked.links[1].score

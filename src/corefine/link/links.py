@@ -24,6 +24,7 @@ class Utterance:
     speaker: int | None
     addressee: int | None
     confidence: float | None
+    addressee_confidence: float | None
     labelled: bool
 
 

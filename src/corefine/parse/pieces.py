@@ -13,7 +13,7 @@ from itertools import chain, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from corefine.read.line_breaks import mark_paragraphs
+from corefine.read.line_breaks import PARAGRAPH_MARK, mark_paragraphs
 from corefine.read.sentence_marks import CLOSERS, NOTE_NUMBERS, STOPS
 from corefine.source import Span
 
@@ -72,7 +72,7 @@ class Piece:
 
 def mask(text: str) -> str:
     """A text of the same length, for both functions below, without what the parser should not see."""
-    text = _GLUED_NOTE.sub(_hide_note, text)
+    text = _GLUED_NOTE.sub(_hide_note, _hide_margins(text) if "\n>" in text else text)
     text = _HIDDEN.sub(_blank, _RAISED_NOTE.sub(_blank, text))
     text = _WRAPPED_AT_HYPHEN.sub(lambda match: "-" + "\u200b" * (len(match[0]) - 1), mark_paragraphs(text))
     return text.replace("``", '"\u200b').replace("''", '"\u200b')
@@ -83,6 +83,16 @@ def mark_sentences(masked: str, sentences: Sequence[Sequence[Span]]) -> str:
     starts = [tokens[0][0] for tokens in sentences if tokens]
     spaces = [start - 1 for start in starts if start and masked[start - 1] == " "]
     return _SENTENCE_MARK.join(masked[a + 1 : b] for a, b in pairwise([-1, *spaces, len(masked)]))
+
+
+def _hide_margins(text: str) -> str:
+    """The `>` marks of a quoted mail become spaces, and a paragraph ends where their number changes."""
+    lines = [(len(line) - len(line.lstrip("> ")), line) for line in text.split("\n")]
+    depths = [line[:margin].count(">") for margin, line in lines]
+    return "".join(
+        " " * margin + line[margin:] + ("\n" if depth == following else PARAGRAPH_MARK)
+        for (margin, line), depth, following in zip(lines, depths, [*depths[1:], 0], strict=True)
+    )[:-1]
 
 
 def _blank(match: re.Match[str]) -> str:

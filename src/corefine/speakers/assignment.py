@@ -4,7 +4,9 @@ from dataclasses import replace
 
 from corefine.link.links import Linked
 from corefine.parse.syntax import Syntax
+from corefine.speakers.bylines import without_byline
 from corefine.speakers.model import SpeakerModel, load_speaker_model
+from corefine.speakers.parties import link_parties
 from corefine.speakers.quotation_links import link_quotations, with_narrator
 from corefine.speakers.turn_links import link_turns
 from corefine.voices.layout import Voices
@@ -14,6 +16,7 @@ def with_speakers(
     syntax: Syntax, voices: Voices, linked: Linked, model: SpeakerModel | None = None
 ) -> Linked:
     """Turns come first, since a quotation within one may be tagged "I said"."""
+    linked = link_parties(syntax, voices, without_byline(syntax, voices, linked))
     if voices.turns:
         linked = link_turns(syntax, voices, linked)
     if voices.quotes and linked.markables:

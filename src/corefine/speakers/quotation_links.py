@@ -55,7 +55,7 @@ def link_quotations(syntax: Syntax, voices: Voices, linked: Linked, model: Speak
     for quote, speech in zip(scene.voices.quotes, scene.speeches.of_quote.tolist(), strict=False):
         speaker, confidence = speakers.get(speech, (None, None))
         addressee, _ = addressees.get(speech, (None, None))
-        utterances.append(Utterance(quote.first, quote.stop, speaker, addressee, confidence, False))
+        utterances.append(Utterance(quote.first, quote.stop, speaker, addressee, confidence, None, False))
     return replace(regrouping.linked(), utterances=(*linked.utterances, *utterances))
 
 
