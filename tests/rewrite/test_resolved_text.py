@@ -4,15 +4,10 @@ import re
 
 import pytest
 from by_hand import chained, marked, tree, whole_phrases
+from rewriting import rewritten
 
-from corefine.entities.resolution import build_resolution
-from corefine.link.links import Utterance
-from corefine.link.model import load_coref_model
-from corefine.rewrite.policy import REPLACEABLE, Policy
-from corefine.rewrite.rewriter import FOREST, Rewriter
-from corefine.voices.layout import read_voices
-
-FAST_FOREST = load_coref_model(None, fast=True).forests[FOREST]
+from corefine.link.links import Link, Utterance
+from corefine.rewrite.policy import REPLACEABLE
 
 REWRITTEN = [
     # Possessives
@@ -33,12 +28,24 @@ REWRITTEN = [
     ("{Tom}1 says {he}1’s sold the house.", "Tom says Tom has sold the house."),
     ("{Tom}1 says {he}1's never been there.", "Tom says Tom has never been there."),
     ("{The door}1 sticks, or {it}1's locked.", "The door sticks, or the door is locked."),
-    ("{Tom}1 said {he}1'd come later.", "Tom said Tom would come later."),
+    ("{Tom}1 said {he}1'd call later.", "Tom said Tom would call later."),
     ("{Tom}1 said {he}1'd seen it.", "Tom said Tom had seen it."),
     ("{Tom}1 said {he}1'd better go.", "Tom said Tom had better go."),
     ("{The boys}1 say {they}1're late.", "The boys say the boys are late."),
     ("{Tom}1 says {he}1'll call.", "Tom says Tom will call."),
+    ("{Pavel}1 runs it. {He}1's never enjoyed the work.", "Pavel runs it. Pavel has never enjoyed the work."),
+    ("{The gang}1 said {they}1'd mistaken a tattoo.", "The gang said the gang had mistaken a tattoo."),
+    ("{Tom}1 said {he}1'd like that.", "Tom said Tom would like that."),
+    ("{Tom}1 is late. {He}1's gone.", "Tom is late. Tom's gone."),
     # Agreement
+    ("{Republicans}1 met. {They}1 have followed it.", "Republicans met. Republicans have followed it."),
+    ("{Arsenal}1 are top. {They}1 have won.", "Arsenal are top. Arsenal have won."),
+    ("{Moreno et al.}1 studied it. {They}1 have data.", "Moreno et al. studied it. Moreno et al. have data."),
+    ("{Moreno}1 et al. studied it. We cite {them}1.", "Moreno et al. studied it. We cite Moreno et al."),
+    (
+        "{Sam}1 is here. {They}1 use it, and there are faults.",
+        "Sam is here. Sam uses it, and there are faults.",
+    ),
     ("{Sam}1 says {they}1 are late.", "Sam says Sam is late."),
     ("{Sam}1 says {they}1've left.", "Sam says Sam has left."),
     ("{Sam}1 says {they}1 don't know.", "Sam says Sam doesn't know."),
@@ -134,14 +141,16 @@ UNCHANGED = [
     "Hello, {my}1 name is {Ann Lee}1.",
     "We like {this camera}1. {They}1 deliver sharp images.",
     "We like the Open-{Back Headphones}1. {They}1 sound good.",
+    "{Tom}1 said {he}1'd put it away.",
+    "{Moreno}1 and colleagues studied it. {They}1 found nothing.",
+    "{The team}1 won. {They}1 are good players.",
+    "{The team}1 won. {They}1 trust each other.",
+    "{Sam}1 is here. {They}1 wanna go.",
+    "{Sam}1 is here. {They}1 set the table.",
+    "{Ann}1 lives on {her}1 own.",
     "It is raining.",
     "",
 ]
-
-
-def rewritten(syntax, linked, replace=("quotations", "participants")):
-    rewriter = Rewriter(FAST_FOREST, Policy.of(0, replace))
-    return rewriter.rewrite(build_resolution(syntax, linked, ()), syntax, read_voices(syntax), linked)
 
 
 def resolved(parser, marked_text, **options):
@@ -190,6 +199,46 @@ def test_a_labelled_turn_is_rewritten_but_for_what_it_quotes(parser):
     result = rewritten(syntax, linked, replace=())
     assert result.resolved_text == 'Ann Lee: Ann Lee likes Tom. Tom said "I know her well" to Ann Lee.'
     assert result.substitutions[0].confidence == linked.links[1].score
+
+
+def in_turn(parser, words):
+    """Rod says the words to Ann."""
+    syntax, linked = marked(parser, "{Ann}2: Hello.\n\n{Rod}1: " + words)
+    turn = Utterance(linked.markables[1].stop + 1, syntax.size, 1, 0, 1.0, labelled=True)
+    found = rewritten(syntax, dataclasses.replace(linked, utterances=(turn,)), replace=())
+    return found.resolved_text.partition("Rod: ")[2]
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("{I}1 sent {you}2 the file.", "Rod sent Ann the file."),
+        ("{You}2 have paid twice.", "Ann has paid twice."),
+        ("Are {you}2 late?", "Is Ann late?"),
+        ("{You}2 can't trust banks.", "You can't trust banks."),
+        ("If {you}2 boil it, it sets.", "If you boil it, it sets."),
+        ("{You}2 whisk the eggs in {your}2 bowl.", "You whisk the eggs in your bowl."),
+        ("How do {you}2 spell it?", "How do you spell it?"),
+        ("{I}1 know {I}1 hurt {myself}1.", "I know I hurt myself."),
+    ],
+)
+def test_a_turn_names_its_speaker_and_a_hearer_who_is_meant(parser, words, expected):
+    assert in_turn(parser, words) == expected
+
+
+def test_defined_pronouns_are_their_parties(parser):
+    syntax, linked = marked(
+        parser, '{Acme Ltd}1 ("we") serves {the Customer}2 ("you"). {We}1 keep {your}2 data if {you}2 agree.'
+    )
+    links = [None, None, *(Link(party, 0.97, "definition") for party in (0, 1, 1))]
+    found = rewritten(syntax, dataclasses.replace(linked, links=links), replace=())
+    assert found.resolved_text.endswith("Acme Ltd keeps the Customer's data if the Customer agrees.")
+    assert {row.confidence for row in found.substitutions} == {0.97}
+
+
+def test_a_word_that_once_stands_before_a_name_is_not_repeated(parser):
+    text = "{UPS}1 is late. {UPS}1 is sorry.\n\n{Overwhelmed UPS}1 hires. {It}1 needs drivers."
+    assert resolved(parser, text).endswith("hires. UPS needs drivers.")
 
 
 def test_rows_name_the_source_and_the_mended_verb(parser):

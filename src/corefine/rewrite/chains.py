@@ -106,3 +106,42 @@ class Chains:
         return np.array(
             [-1 if not said or said.speaker is None else said.speaker for said in self.utterances]
         )
+
+    @cached_property
+    def is_stated(self) -> Flags:
+        """An *I*, *we* or *you* that the document's layout or a definition explains: one in a labelled turn,
+        a letter or a message, or the "we" of a contract."""
+        is_labelled = np.array([bool(said and said.labelled) for said in self.utterances])
+        return self.is_participant & (is_labelled | self.is_defined)
+
+    @cached_property
+    def is_defined(self) -> Flags:
+        """Its link rests on a definition, such as `Acme Ltd ("we")`."""
+        return self.is_participant & [
+            bool(link and link.method == "definition") for link in self.linked.links
+        ]
+
+    @cached_property
+    def anchor(self) -> Ints:
+        """The first mention that is no pronoun on the way back along each mention's links, or -1."""
+        anchors = [link.antecedent if link else -1 for link in self.linked.links]
+        is_pronoun = self.is_pronoun.tolist()
+        for number, antecedent in enumerate(anchors):
+            if antecedent >= 0 and is_pronoun[antecedent]:
+                anchors[number] = anchors[antecedent]
+        return np.array(anchors)
+
+    @cached_property
+    def stated_name(self) -> Ints:
+        """The mention by which the document names each stated pronoun, or -1: a label, a signature, or the
+        party of a definition. A turn's label does not say who *we* are."""
+        found = np.full(self.size, -1)
+        for mention in np.flatnonzero(self.is_stated).tolist():
+            said, options = self.utterances[mention], []
+            if said and said.labelled and self.markables[mention].number != "plural":
+                options += [said.speaker, said.addressee]
+            if self.is_defined[mention] and self.anchor[mention] >= 0:
+                options.append(int(self.anchor[mention]))
+            own = (n for n in options if n is not None and self.entity[n] == self.entity[mention])
+            found[mention] = next((n for n in own if self.is_name[n]), -1)
+        return found

@@ -3,10 +3,14 @@
 A link's own score does not: a sure link may hang on a doubtful one, and a chain may change its subject.
 """
 
-import numpy as np
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import NamedTuple
 
-from corefine.lexicon.word_lists import word_set
-from corefine.link.encoded import EncodedMentions
+import numpy as np
+from numpy.typing import NDArray
+
+from corefine.errors import CorefineError
 from corefine.link.pairs import Pairs, gather_pairs
 from corefine.link.traits import gender_shares
 from corefine.mentions.pronouns import FAMILIES
@@ -18,141 +22,219 @@ _NEAR_MENTIONS = 20
 _LONG_DOCUMENT_MENTIONS = 200
 # The least share of a phrase's pronouns, in the gender counts, that makes it a rival for that pronoun.
 _SUITS = 0.3
-
-RAISING = word_set(
-    "carried carried_by_pronouns carried_by_nouns carried_by_repeats weakest_link target_score source_score "
-    "anchor_score wording_share agreement names_speaker encoder_likeness encoder_score encoder_chance "
-    "encoder_onto encoder_gum encoder_likeness_to_anchor encoder_lead_over_rival encoder_least_own_likeness "
-    "speaker_confidence"
-)
-LOWERING = word_set("n_links tokens_after_head rivals_between rivals_near encoder_rival_likeness")
-"""Features that may move the confidence in one direction only, which keeps it sound on unfamiliar text."""
+_GENDER_COLUMNS = [FAMILIES[name] for name in ("he", "she", "it", "they")]
 
 
-def source_features(chains: Chains, pairs: Pairs) -> Features:
-    target, source = pairs.anaphor, pairs.antecedent
-    wording = numbered(
-        (entity, markable.name or chains.syntax.lemmas[markable.head])
-        for entity, markable in zip(chains.entity.tolist(), chains.markables, strict=True)
-    )
-    links = chains.linked.links
-    parent = np.array([link.antecedent if link else -1 for link in links])
-    score = np.array([link.score if link else np.nan for link in links])
-    anchor = _anchors(chains, parent)[target]
-    features = {
-        **_placing(chains, target, source),
-        **_agreement(chains, target, source),
-        **_path(chains, parent, score, wording, pairs),
-        "target_score": score[target],
-        "source_score": score[source],
-        "anchor_score": np.where(anchor < 0, np.nan, score[anchor]),
-        "document_mentions": np.full(len(target), min(chains.size, _LONG_DOCUMENT_MENTIONS)),
-        "document_participants": np.full(len(target), chains.is_participant.mean()),
-        "wording_share": np.bincount(wording)[wording[source]] / chains.of_entity(chains.is_noun)[source],
-    }
-    if chains.encoded:
-        features |= _encoder_features(chains, chains.encoded, pairs, anchor, wording)
+class _Path(NamedTuple):
+    """The links between two mentions: the product of each kind's scores, and the least but for repeats."""
+
+    by_pronouns: NDArray
+    by_nouns: NDArray
+    by_repeats: NDArray
+    weakest: NDArray
+    length: NDArray
+
+
+class _Compared(NamedTuple):
+    likeness: NDArray
+    score: NDArray
+    to_anchor: NDArray
+    near: Pairs
+    near_likeness: NDArray
+
+
+class _Evidence:
+    """What several features share. Each part is worked out when first asked for."""
+
+    def __init__(self, chains: Chains, pairs: Pairs) -> None:
+        self.chains, self.syntax = chains, chains.syntax
+        self.target, self.source = pairs.anaphor, pairs.antecedent
+        self.here, self.there = chains.head[self.target], chains.head[self.source]
+        self.score = np.array([link.score if link else np.nan for link in chains.linked.links])
+
+    def apart(self, places: Ints) -> Ints:
+        return places[self.here] - places[self.there]
+
+    def of_document(self, value: float) -> NDArray:
+        return np.full(len(self.target), value)
+
+    def of_chain(self, values: NDArray) -> NDArray:
+        return self.chains.of_entity(values)[self.target]
+
+    def of_mention(self, values: NDArray, mentions: Ints) -> NDArray:
+        return np.where(mentions < 0, np.nan, values[mentions])
+
+    @cached_property
+    def wording(self) -> Ints:
+        """Mentions of one entity have one number if they have one name or head."""
+        chains, lemmas = self.chains, self.syntax.lemmas
+        mentions = zip(chains.entity.tolist(), chains.markables, strict=True)
+        return numbered((entity, markable.name or lemmas[markable.head]) for entity, markable in mentions)
+
+    @cached_property
+    def path(self) -> _Path:
+        chains, size = self.chains, len(self.target)
+        parent = np.array([link.antecedent if link else -1 for link in chains.linked.links])
+        kind = np.where(chains.is_pronoun, 0, np.where(self.wording == self.wording[parent], 2, 1))
+        carried, weakest, length = np.ones((3, size)), np.ones(size), np.zeros(size)
+        ends, apart = np.sort([self.target, self.source], axis=0), np.arange(size)
+        for _ in range(_MAX_LINKS):
+            later = ends[1, apart]
+            carried[kind[later], apart] *= self.score[later]
+            weakest[apart] = np.minimum(weakest[apart], np.where(kind[later] == 2, 1, self.score[later]))
+            length[apart] += 1
+            ends[:, apart] = np.sort([ends[0, apart], parent[later]], axis=0)
+            apart = apart[ends[0, apart] != ends[1, apart]]
+            if not len(apart):
+                break
+        return _Path(carried[0], carried[1], carried[2], weakest, length)
+
+    @cached_property
+    def family(self) -> Ints:
+        return np.array([markable.family_number for markable in self.chains.markables])[self.target]
+
+    @cached_property
+    def gender_shares(self) -> NDArray:
+        return gender_shares(self.chains.markables)
+
+    def agreement(self) -> NDArray:
+        """How well the source suits the pronoun."""
+        shares = self.gender_shares[self.source].T
+        return np.select([self.family == family for family in _GENDER_COLUMNS], list(shares), np.nan)
+
+    def rivals(self, start: Ints, stop: Ints) -> NDArray:
+        """How many mentions of other entities, from `start` up to `stop`, would suit the pronoun."""
+        chains, counts = self.chains, self.of_document(np.nan)
+        for shares, family in zip(self.gender_shares.T, _GENDER_COLUMNS, strict=True):
+            if (rows := self.family == family).any():
+                suits = ~chains.is_participant & (shares > _SUITS)
+                total, key = running_total(suits), chains.entity[self.target[rows]] * chains.size
+                own = np.sort(chains.entity[suits] * chains.size + np.flatnonzero(suits))
+                n_own = own.searchsorted(key + stop[rows]) - own.searchsorted(key + start[rows])
+                counts[rows] = total[stop[rows]] - total[start[rows]] - n_own
+        return counts
+
+    def names_speaker(self) -> NDArray:
+        speaker, entity = self.chains.speaker[self.target], self.chains.entity
+        return np.where(speaker < 0, np.nan, entity[speaker] == entity[self.source])
+
+    @cached_property
+    def traits(self) -> Features:
+        assert self.chains.encoded
+        return self.chains.encoded.traits()
+
+    @cached_property
+    def compared(self) -> _Compared:
+        """In one call of the encoder, each of which has its own cost."""
+        chains, target, source = self.chains, self.target, self.source
+        assert chains.encoded
+        asks = np.bincount(target, minlength=chains.size) > 0
+        near = gather_pairs([(asks, ~chains.is_participant, _NEAR_MENTIONS)], chains.size)
+        compared = chains.encoded.compare(
+            np.concatenate([target, source, near.anaphor]),
+            np.concatenate([source, chains.anchor[target], near.antecedent]),
+        )
+        (likeness, to_anchor, near_likeness), (score, _, _) = (
+            np.split(values, [len(target), 2 * len(target)]) for values in compared
+        )
+        is_anchor = self.wording[source] == self.wording[chains.anchor[target]]
+        return _Compared(likeness, score, np.where(is_anchor, np.nan, to_anchor), near, near_likeness)
+
+    def wording_likeness(self) -> NDArray:
+        """The most, among the sources that have the same name or head."""
+        _, group = np.unique(self.target * self.chains.size + self.wording[self.source], return_inverse=True)
+        return _highest(self.compared.likeness, group, len(group))[group]
+
+    @cached_property
+    def near_is_own(self) -> Flags:
+        return (
+            self.chains.entity[self.compared.near.anaphor]
+            == self.chains.entity[self.compared.near.antecedent]
+        )
+
+    def near_likeness(self, among: Flags, sign: int) -> NDArray:
+        """The most or, with a `sign` of -1, the least among some of the mentions just before the pronoun."""
+        *_, near, likeness = self.compared
+        return sign * _highest(sign * likeness[among], near.anaphor[among], self.chains.size)[self.target]
+
+    def rival_likeness(self) -> NDArray:
+        return self.near_likeness(~self.near_is_own & self.chains.is_noun[self.compared.near.antecedent], 1)
+
+
+def _highest(values: NDArray, groups: Ints, n_groups: int) -> NDArray:
+    found = np.full(n_groups, np.nan)
+    np.fmax.at(found, groups, values)
+    return found
+
+
+class Feature(NamedTuple):
+    compute: Callable[[_Evidence], NDArray]
+    direction: int = 0
+    """1 if it may only raise the confidence, -1 if only lower it. That keeps it sound on unfamiliar text."""
+
+
+FEATURES: dict[str, Feature] = {
+    "tokens_apart": Feature(lambda e: e.here - e.there),
+    "paragraphs_apart": Feature(lambda e: e.apart(e.syntax.paragraph)),
+    "nouns_apart": Feature(lambda e: e.chains.nouns_so_far[e.target] - e.chains.nouns_so_far[e.source]),
+    "source_tokens": Feature(lambda e: (e.chains.stop - e.chains.first)[e.source]),
+    "tokens_after_head": Feature(lambda e: e.chains.stop[e.source] - e.there - 1, -1),
+    "speaker_confidence": Feature(
+        lambda e: np.array([said and said.confidence for said in e.chains.utterances], float)[e.target], 1
+    ),
+    "names_speaker": Feature(_Evidence.names_speaker, 1),
+    "family": Feature(lambda e: e.family),
+    "agreement": Feature(_Evidence.agreement, 1),
+    "rivals_between": Feature(
+        lambda e: e.rivals(np.minimum(e.target, e.source) + 1, np.maximum(e.target, e.source)), -1
+    ),
+    "carried": Feature(lambda e: e.path.by_pronouns * e.path.by_nouns, 1),
+    "carried_by_pronouns": Feature(lambda e: e.path.by_pronouns, 1),
+    "carried_by_repeats": Feature(lambda e: e.path.by_repeats, 1),
+    "weakest_link": Feature(lambda e: e.path.weakest, 1),
+    "target_score": Feature(lambda e: e.score[e.target], 1),
+    "source_score": Feature(lambda e: e.score[e.source], 1),
+    "anchor_score": Feature(lambda e: e.of_mention(e.score, e.chains.anchor[e.target]), 1),
+    "chain_mentions": Feature(lambda e: e.of_chain(np.ones(e.chains.size))),
+    "chain_nouns": Feature(lambda e: e.of_chain(e.chains.is_noun)),
+    "chain_pronoun_score": Feature(
+        lambda e: (
+            e.of_chain(np.nan_to_num(e.score) * e.chains.is_pronoun) / e.of_chain(e.chains.is_pronoun).clip(1)
+        ),
+        1,
+    ),
+    "wording_share": Feature(
+        lambda e: np.bincount(e.wording)[e.wording[e.source]] / e.of_chain(e.chains.is_noun), 1
+    ),
+    "document_participants": Feature(lambda e: e.of_document(e.chains.is_participant.mean())),
+    "encoder_likeness": Feature(lambda e: e.compared.likeness, 1),
+    "encoder_score": Feature(lambda e: e.compared.score, 1),
+    "encoder_likeness_to_anchor": Feature(lambda e: e.compared.to_anchor, 1),
+    "encoder_wording_likeness": Feature(_Evidence.wording_likeness, 1),
+    "encoder_lead_over_rival": Feature(lambda e: e.compared.likeness - e.rival_likeness(), 1),
+    "encoder_least_own_likeness": Feature(lambda e: e.near_likeness(e.near_is_own, -1), 1),
+    "encoder_chance": Feature(lambda e: e.traits["encoder_chance"][e.source], 1),
+    "encoder_onto": Feature(lambda e: e.traits["encoder_onto"][e.source], 1),
+    "encoder_gum": Feature(lambda e: e.traits["encoder_gum"][e.source], 1),
+}
+"""What a new forest learns from. Without an encoder, it does without those that are named so."""
+
+_OF_STORED_MODELS: dict[str, Feature] = {
+    "sentences_apart": Feature(lambda e: e.apart(e.syntax.sentence)),
+    "short_of_parse": Feature(lambda e: e.syntax.right_edge[e.there] + 1 - e.chains.stop[e.source]),
+    "rivals_near": Feature(lambda e: e.rivals(np.maximum(e.target - _NEAR_MENTIONS, 0), e.target)),
+    "carried_by_nouns": Feature(lambda e: e.path.by_nouns),
+    "n_links": Feature(lambda e: e.path.length),
+    "document_mentions": Feature(lambda e: e.of_document(min(e.chains.size, _LONG_DOCUMENT_MENTIONS))),
+    "encoder_rival_likeness": Feature(_Evidence.rival_likeness),
+}
+_KNOWN = FEATURES | _OF_STORED_MODELS
+
+
+def source_features(chains: Chains, pairs: Pairs, names: Iterable[str]) -> Features:
+    evidence, features = _Evidence(chains, pairs), {}
+    for name in names:
+        if name not in _KNOWN:
+            raise CorefineError(f"The model asks for the unknown feature {name!r}. Upgrade corefine.")
+        features[name] = _KNOWN[name].compute(evidence)
     return features
-
-
-def _anchors(chains: Chains, parent: Ints) -> Ints:
-    """The first mention that is no pronoun on the way back along each mention's links, or -1."""
-    anchors, is_pronoun = parent.tolist(), chains.is_pronoun.tolist()
-    for number, antecedent in enumerate(anchors):
-        if antecedent >= 0 and is_pronoun[antecedent]:
-            anchors[number] = anchors[antecedent]
-    return np.array(anchors)
-
-
-def _path(chains: Chains, parent: Ints, score: np.ndarray, wording: Ints, pairs: Pairs) -> Features:
-    """The links that join the two mentions. One that repeats its antecedent's words counts as sure."""
-    kind = np.where(chains.is_pronoun, 0, np.where(wording == wording[parent], 2, 1))
-    carried, n_links = np.ones((3, len(pairs.anaphor))), np.zeros(len(pairs.anaphor))
-    weakest, ends = np.ones_like(n_links), np.sort([pairs.anaphor, pairs.antecedent], axis=0)
-    apart = np.arange(len(n_links))
-    for _ in range(_MAX_LINKS):
-        later = ends[1, apart]
-        carried[kind[later], apart] *= score[later]
-        weakest[apart] = np.minimum(weakest[apart], np.where(kind[later] == 2, 1, score[later]))
-        n_links[apart] += 1
-        ends[:, apart] = np.sort([ends[0, apart], parent[later]], axis=0)
-        apart = apart[ends[0, apart] != ends[1, apart]]
-        if not len(apart):
-            break
-    return {
-        "carried": carried[0] * carried[1],
-        "carried_by_pronouns": carried[0],
-        "carried_by_nouns": carried[1],
-        "carried_by_repeats": carried[2],
-        "weakest_link": weakest,
-        "n_links": n_links,
-    }
-
-
-def _placing(chains: Chains, target: Ints, source: Ints) -> Features:
-    syntax, here, there = chains.syntax, chains.head[target], chains.head[source]
-    speaker = chains.speaker[target]
-    return {
-        "tokens_apart": here - there,
-        "sentences_apart": syntax.sentence[here] - syntax.sentence[there],
-        "nouns_apart": chains.nouns_so_far[target] - chains.nouns_so_far[source],
-        "tokens_after_head": chains.stop[source] - there - 1,
-        "short_of_parse": syntax.right_edge[there] + 1 - chains.stop[source],
-        "speaker_confidence": np.array([said and said.confidence for said in chains.utterances], float)[
-            target
-        ],
-        "names_speaker": np.where(speaker < 0, np.nan, chains.entity[speaker] == chains.entity[source]),
-    }
-
-
-def _agreement(chains: Chains, target: Ints, source: Ints) -> Features:
-    """How well the source suits the pronoun, and how many mentions of other entities would too."""
-    markables = chains.markables
-    shares = gender_shares(markables)
-    family = np.array([m.family_number for m in markables])[target]
-    low, high = np.sort([target, source], axis=0)
-    agreement, between, near = np.full((3, len(target)), np.nan)
-    for column, name in enumerate(("he", "she", "it", "they")):
-        rows, suits = family == FAMILIES[name], ~chains.is_participant & (shares[:, column] > _SUITS)
-        own = target[rows]
-        agreement[rows] = shares[source[rows], column]
-        between[rows] = _others_between(chains, suits, low[rows] + 1, high[rows], own)
-        near[rows] = _others_between(chains, suits, np.maximum(own - _NEAR_MENTIONS, 0), own, own)
-    return {"family": family, "agreement": agreement, "rivals_between": between, "rivals_near": near}
-
-
-def _others_between(chains: Chains, flags: Flags, start: Ints, stop: Ints, mention: Ints) -> Ints:
-    """How many mentions from `start` up to `stop` are flagged and not in the chain of `mention`."""
-    total, key = running_total(flags), chains.entity[mention] * chains.size
-    own = np.sort(chains.entity[flags] * chains.size + np.flatnonzero(flags))
-    return total[stop] - total[start] - (own.searchsorted(key + stop) - own.searchsorted(key + start))
-
-
-def _encoder_features(
-    chains: Chains, encoded: EncodedMentions, pairs: Pairs, anchor: Ints, wording: Ints
-) -> Features:
-    target, source = pairs.anaphor, pairs.antecedent
-    asks = np.bincount(target, minlength=chains.size) > 0
-    near = gather_pairs([(asks, ~chains.is_participant, _NEAR_MENTIONS)], chains.size)
-    a, b = near.anaphor, near.antecedent
-    compared = encoded.compare(np.concatenate([target, source, a]), np.concatenate([source, anchor, b]))
-    (likeness, to_anchor, near_likeness), (score, _, _) = (
-        np.split(values, [len(target), 2 * len(target)]) for values in compared
-    )
-
-    def highest(values: np.ndarray, among: Flags) -> np.ndarray:
-        found = np.full(chains.size, np.nan)
-        np.fmax.at(found, a[among], values[among])
-        return found[target]
-
-    own, traits = chains.entity[a] == chains.entity[b], encoded.traits()
-    rival = highest(near_likeness, ~own & chains.is_noun[b])
-    return {
-        "encoder_likeness": likeness,
-        "encoder_score": score,
-        "encoder_likeness_to_anchor": np.where(wording[source] == wording[anchor], np.nan, to_anchor),
-        "encoder_rival_likeness": rival,
-        "encoder_lead_over_rival": likeness - rival,
-        "encoder_least_own_likeness": -highest(-near_likeness, own),
-        **{name: traits[name][source] for name in ("encoder_chance", "encoder_onto", "encoder_gum")},
-    }

@@ -2,15 +2,19 @@
 
 from corefine.entities.short_forms import opens_sentence, touches_next
 from corefine.lexicon.word_lists import word_set
-from corefine.mentions.pronouns import PRONOUNS
+from corefine.mentions.markable import Markable
+from corefine.mentions.pronouns import PRONOUNS, Person
 from corefine.parse.syntax import Syntax
-from corefine.parse.tags import SUBJECTS
+from corefine.parse.tags import PLURAL_TAGS, SUBJECTS
 from corefine.rewrite.chains import Chains
-from corefine.rewrite.forms import ALWAYS_POSSESSIVE, Phrase
+from corefine.rewrite.contractions import Contractions, is_contraction
+from corefine.rewrite.forms import ALWAYS_POSSESSIVE, ENDINGS, Phrase, fitted
+from corefine.rewrite.hearers import may_mean_anyone
 from corefine.rewrite.idioms import is_fixed_wording
-from corefine.rewrite.verbs import agreeing_number, singular_verbs, written_out
+from corefine.rewrite.verbs import agreeing_number, singular_verbs
 
 _FLOATING_QUANTIFIERS = word_set("both all each")
+_RECIPROCALS = (("each", "other"), ("one", "another"))
 _NAMING_VERBS = word_set("call name dub rename term")
 _SOMETIMES_POSSESSIVE = word_set("her hir zir eir")
 
@@ -19,9 +23,13 @@ Change = tuple[int, int, str]
 
 
 class Grammar:
-    def __init__(self, chains: Chains) -> None:
+    def __init__(self, chains: Chains, contractions: Contractions) -> None:
+        self._contractions = contractions
         self._syntax = syntax = chains.syntax
-        self._markables = chains.markables
+        self._markables, self._chains = chains.markables, chains
+        self._calling_sentences = set(
+            syntax.sentence[chains.head[chains.voices.vocative[chains.head]]].tolist()
+        )
         self._tagged_sentences = {
             (syntax.sentence[m.head], m.pronoun.family)
             for m in chains.markables
@@ -47,13 +55,23 @@ class Grammar:
             or _is_question_tag(syntax, token)
         ):
             return False
-        # "you two", "we doctors", "he who waits"
+        if markable.person == Person.SECOND and self._is_generic(target):
+            return False
+        # "you two", "we doctors", "he who waits", "it all"
         if syntax.tags[token + 1] in ("CD", "WP") and syntax.heads[token + 1] == token:
+            return False
+        if syntax.lowers[token : token + 2] == ["it", "all"] and syntax.labels[token + 1] != "predet":
             return False
         return not (
             markable.is_participant
             and syntax.labels[token] in ("nmod", "det", "compound", "appos", "npadvmod")
         )
+
+    def _is_generic(self, you: int) -> bool:
+        """Never a contract's "you", nor one in a sentence that calls somebody by name."""
+        chains, token = self._chains, self._markables[you].head
+        is_addressed = chains.is_defined[you] or self._syntax.sentence[token] in self._calling_sentences
+        return not is_addressed and may_mean_anyone(self._syntax, token)
 
     def words_for(self, target: int, phrase: Phrase) -> str | None:
         """The form of the phrase that fits, if one does."""
@@ -68,13 +86,15 @@ class Grammar:
                 return None
             return phrase.possessive if markable.stop > token + 1 else phrase.text
         # "I hurt myself" keeps its subject, since the reflexive stays; and so does "you know, don't you?".
-        changes_form = markable.is_participant or (markable.number == "plural" and not phrase.plural)
+        changes_form = markable.is_participant or _changes_form(markable, phrase)
         if changes_form and (token, markable.pronoun.family) in self._reflexive_subjects:
             return None
         if changes_form and (syntax.sentence[token], markable.pronoun.family) in self._tagged_sentences:
             return None
         if _is_possessive(syntax, token):
             return phrase.possessive
+        if _changes_form(markable, phrase) and _needs_plural(syntax, token):
+            return None
         if markable.number != "singular" and _is_counted(syntax, token):
             is_partitive = syntax.lowers[token - 1] == "of"
             return phrase.text if phrase.plural and not (is_partitive and " and " in phrase.text) else None
@@ -85,26 +105,60 @@ class Grammar:
         )
         return None if stutters or _may_be_possessive(syntax, token) else phrase.text
 
-    def changes(self, target: int, words: str, plural: bool) -> list[Change]:
-        """The mention's own, then those of its verbs."""
+    def changes(self, target: int, words: str, phrase: Phrase) -> list[Change] | None:
+        """The mention's own, then those of its verbs. None if the verbs cannot surely be made to fit."""
         syntax, markable = self._syntax, self._markables[target]
         token = markable.head
+        verbs = self._verbs(markable, words, phrase) if markable.pronoun else {}
+        if verbs is None:
+            return None
         # In "they both", only the pronoun goes.
         first, stop = (token, token + 1) if markable.pronoun else (markable.first, markable.stop)
         word = syntax.words[first]
         is_capital = opens_sentence(syntax, token) if word == "I" else word[0].isupper()
-        if is_capital and words.split()[0].islower():
-            words = words[0].upper() + words[1:]
-        verbs: dict[int, str] = {}
-        if markable.pronoun and not plural and (markable.number != "singular" or markable.is_participant):
-            for verb, form in singular_verbs(syntax, token):
-                verbs[verb] = form.capitalize() if syntax.words[verb][0].isupper() else form
-        is_closed_up = markable.pronoun and touches_next(syntax, token)
-        if is_closed_up and (full := written_out(syntax, token + 1)):
-            verbs[token + 1] = " " + verbs.get(token + 1, full)
+        words = fitted(words, is_capital, syntax.words[stop])
         places = [(first, stop, words), *((verb, verb + 1, new) for verb, new in verbs.items())]
         shouts = len(word) > 1 and word.isupper()
         return [(*syntax.parsed.offsets(*tokens), new.upper() if shouts else new) for *tokens, new in places]
+
+    def _verbs(self, markable: Markable, words: str, phrase: Phrase) -> dict[int, str] | None:
+        syntax, token = self._syntax, markable.head
+        verbs: dict[int, str] | None = {}
+        if _changes_form(markable, phrase) and not _is_possessive(syntax, token):
+            verbs = singular_verbs(syntax, token)
+        if verbs is None or (verbs and phrase.either_number):
+            return None
+        for verb, form in verbs.items():
+            verbs[verb] = form.capitalize() if syntax.words[verb][0].isupper() else form
+        if touches_next(syntax, token) and is_contraction(syntax, token + 1):
+            if full := verbs.get(token + 1) or self._contractions.written_out(syntax, token + 1):
+                verbs[token + 1] = " " + full
+            elif syntax.lowers[token + 1] != "'s" or not _bears_contraction(words):
+                return None
+        return verbs
+
+
+def _changes_form(markable: Markable, phrase: Phrase) -> bool:
+    """Whether the phrase takes other verbs and reflexives than the pronoun does."""
+    return not phrase.plural and (markable.is_participant or markable.number == "plural")
+
+
+def _bears_contraction(words: str) -> bool:
+    """As "Tom's gone" does. In "Ann's car's gone" or "the roof of the barn's gone" it would mislead."""
+    return not any(mark in words for mark in (*ENDINGS, " of ", ","))
+
+
+def _needs_plural(syntax: Syntax, token: int) -> bool:
+    """As in "they are good players" and "they help each other"."""
+    if syntax.labels[token] not in SUBJECTS:
+        return False
+    for child in syntax.children[syntax.heads[token]]:
+        noun = syntax.child(child, ("pobj",)) if syntax.labels[child] == "prep" else child
+        is_reciprocal = (syntax.lowers[noun - 1], syntax.lowers[noun]) in _RECIPROCALS
+        is_plural_predicate = syntax.labels[child] == "attr" and syntax.tags[child] in PLURAL_TAGS
+        if is_reciprocal or is_plural_predicate or syntax.lowers[child] in _FLOATING_QUANTIFIERS:
+            return True
+    return False
 
 
 def _is_possessive(syntax: Syntax, token: int) -> bool:
@@ -155,7 +209,7 @@ def _is_part_of_word(syntax: Syntax, token: int) -> bool:
     return (
         touches_next(syntax, token)
         and (after in ("/", "-") or after[0].isalnum())
-        and not written_out(syntax, token + 1)
+        and not is_contraction(syntax, token + 1)
     )
 
 

@@ -18,7 +18,8 @@ _IDIOMS_OF_IT = re.compile(
     | (?:make|(?:i|you)\ get|n't\ get)\ IT\ (?:[^\w\s]|$)
     | make\ IT\ (?:to|through|home|big|back|out|past|up\ to|in\ time|on\ time)\b
     | (?:rumou?r|legend|word|tradition|story|luck\ would)\ have\ IT
-    | (?:damn|darn|dammit|face|worth|wing|rough|overdo|forget|mean|so\ be|not\ help|n't\ help|that\ be)\ IT
+    | (?:damn|darn|dammit|face|worth|wing|rough|overdo|so\ be|not\ help|n't\ help|that\ be)\ IT
+    | (?:forget|mean)\ IT\ (?:[^\w\s]|when|$)
     | (?:take\ IT\ (?:easy|that|from\ i|for\ grant) | call\ IT\ (?:a\ day|a\ night|quit) | hit\ IT\ off)
     | (?:like|believe)\ IT\ or\ not
     | (?:see\ to\ IT\ that | come\ to\ think\ of\ IT | get\ IT\ over\ with | live\ IT\ up)
@@ -37,12 +38,21 @@ def is_fixed_wording(syntax: Syntax, token: int) -> bool:
 def _is_formula(syntax: Syntax, token: int) -> bool:
     """As in "thank you", and "you know" or "I mean" with no object."""
     word, verb = syntax.lowers[token], token + 1
+    # "on her own", "the first of its kind", "in its entirety"
+    if syntax.lowers[token - 1] in ("on", "of", "in") and _is_bound_noun(syntax, token + 1):
+        return True
     if word == "you" and syntax.lowers[token - 1] in ("thank", "mind"):
         return True
     return syntax.lowers[verb] in _ASIDES.get(word, ()) and (
         syntax.words[verb + 1] == ","
         or not any(child > verb and syntax.labels[child] != "punct" for child in syntax.children[verb])
     )
+
+
+def _is_bound_noun(syntax: Syntax, token: int) -> bool:
+    if syntax.lowers[token] == "own":
+        return syntax.lowers[token + 1] in ("right", "accord") or syntax.heads[token] < token
+    return syntax.lowers[token] in ("kind", "entirety") and syntax.labels[token] == "pobj"
 
 
 def _is_idiom(syntax: Syntax, token: int) -> bool:

@@ -1,6 +1,7 @@
 """The words that a source mention lends to a pronoun."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from corefine.entities.short_forms import touches_next
@@ -30,19 +31,20 @@ class Phrases:
         pronouns, by token."""
         chains = self._chains
         markable, wanted = chains.markables[source], chains.markables[target]
-        if not self._can_name(source, wanted) or _is_fragment_or_role(self._syntax, markable):
+        if not self._can_name(source, target) or _is_fragment_or_role(self._syntax, markable):
             return None
         if markable.name:
-            return self._names.phrase(source, wanted)
+            return self._names.phrase(source, target)
         phrase = self._description(source, target, inserted)
         if phrase is None or phrase.plural == (wanted.number == "plural"):
             return phrase
         # "The team" may be *they*, but "the camera" may not.
         return phrase if not phrase.plural and chains.class_of(source) in AGENTS else None
 
-    def _can_name(self, source: int, wanted: Markable) -> bool:
+    def _can_name(self, source: int, target: int) -> bool:
         """Not if the pronoun is at odds with the rest of its chain. A speaker or hearer needs a name."""
         markable, is_person = self._chains.markables[source], self._chains.class_of(source) == "person"
+        wanted = self._chains.markables[target]
         is_one_person = self._chains.is_he_or_she[source] and markable.number != "plural"
         if is_one_person and wanted.number == "plural":
             return False
@@ -50,6 +52,8 @@ class Phrases:
             return False
         if wanted.person == Person.THIRD:
             return True
+        if self._chains.is_defined[target]:
+            return bool(markable.name)
         is_group = markable.number == "plural" or not is_person
         return bool(markable.name) and (is_group if wanted.number == "plural" else is_person)
 
@@ -85,13 +89,21 @@ class Phrases:
         return chains.resolution.entities[chains.entity[mention]].name.split() if has_name else []
 
     def _same_voice(self, source: int, target: int) -> bool:
-        """A *my* or *your* is true only in the mouth of one speaker, who may change with the paragraph."""
+        """A *my* or *your* is true only in the mouth of one speaker. That may change with the paragraph,
+        unless the text is a story, which puts its other speakers in quotation marks."""
         chains, paragraph = self._chains, self._syntax.paragraph
         return (
             chains.quotation[source] == chains.quotation[target]
             and chains.utterances[source] is chains.utterances[target]
-            and paragraph[chains.head[source]] == paragraph[chains.head[target]]
+            and (paragraph[chains.head[source]] == paragraph[chains.head[target]] or self._is_narrated)
         )
+
+    @cached_property
+    def _is_narrated(self) -> bool:
+        """Its narrator is among the speakers of its quotations: "Go," I said."""
+        chains = self._chains
+        speakers = (said.speaker for said in chains.linked.utterances if not said.labelled)
+        return any(n is not None and chains.is_participant[n] and chains.quotation[n] < 0 for n in speakers)
 
 
 def _is_fragment_or_role(syntax: Syntax, source: Markable) -> bool:

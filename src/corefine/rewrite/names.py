@@ -9,21 +9,31 @@ from corefine.lexicon.titles import GENDERED_TITLES, SAINTS, TITLES
 from corefine.mentions.markable import Markable
 from corefine.mentions.names import bare
 from corefine.mentions.pronouns import PRONOUNS
+from corefine.parse.syntax import Syntax
 from corefine.parse.tags import PLURAL_TAGS
 from corefine.rewrite.chains import Chains
-from corefine.rewrite.forms import AGENTS, MODIFIERS, Phrase, possessive_of
+from corefine.rewrite.forms import (
+    AGENTS,
+    MODIFIERS,
+    Phrase,
+    ends_like_plural,
+    possessive_of,
+    without_label_capitals,
+)
+from corefine.rewrite.usual_names import UsualNames
 from corefine.rewrite.verbs import agreeing_number
 
 _OFFICES = TITLES - GENDERED_TITLES - SAINTS
-_MAX_INITIALS = 3
 
 
 class Names:
     def __init__(self, chains: Chains) -> None:
         self._chains, self._syntax = chains, chains.syntax
+        self._usual = UsualNames(chains.resolution)
 
-    def phrase(self, source: int, wanted: Markable) -> Phrase | None:
+    def phrase(self, source: int, target: int) -> Phrase | None:
         chains, syntax = self._chains, self._syntax
+        wanted = chains.markables[target]
         markable, name = chains.markables[source], chains.spellings[source]
         last, semantic_class = name_tokens(syntax, markable)[-1], chains.class_of(source)
         is_adjective = syntax.labels[markable.head] in MODIFIERS and (
@@ -32,20 +42,45 @@ class Names:
         is_word = name.startswith("Dear ") or (name.lower() in PRONOUNS and not name.isupper())
         if len(bare(name)) < 2 or is_adjective or is_word:
             return None
+        if name in (usual := self._usual.of(int(chains.entity[source]))).strays:
+            name = usual.usual
         usage = self._usage[chains.entity[source], name]
         article = self._takes_article(source, last, usage)
         looks_plural = self._looks_plural(source, last, article)
-        may_be_plural = looks_plural and usage["singular"] <= usage["plural"]
-        # A thing that the author calls *they* is plural, whatever its name looks like.
-        plural = wanted.number != "singular" and (may_be_plural or semantic_class not in (*AGENTS, "unknown"))
-        either = (
-            may_be_plural and not plural and (usage["plural"] > 0 or (article and semantic_class != "place"))
-        )
         if semantic_class == "person" and not markable.listed_name:
             name = self._personal(name, markable, last)
+        if wanted.number == "plural" and (others := _et_al(syntax, last)):
+            name = f"{name} {others}"
+            return Phrase(name, possessive_of(name, False, chains.apostrophe), plural=True)
         if article and not name.lower().startswith("the "):
             name = f"the {name}"
-        return Phrase(name, possessive_of(name, looks_plural, chains.apostrophe), plural, either)
+        if chains.is_defined[target]:
+            # A party is one body, as in "Halden Foods sells", but not in "the Tenants agree".
+            number = "plural" if looks_plural and article else "singular"
+        elif wanted.number == "plural" and _is_one_of_several(syntax, markable, last, looks_plural):
+            return None
+        else:
+            number = self._number(source, wanted, usage, looks_plural, article)
+        possessive = possessive_of(name, looks_plural, chains.apostrophe)
+        return Phrase(name, possessive, number == "plural", either_number=not number)
+
+    def _number(
+        self, source: int, wanted: Markable, usage: Counter[str], looks_plural: bool, article: bool
+    ) -> str:
+        """That of the verbs that the name takes in place of `wanted`, or "" if the text does not tell."""
+        semantic_class = self._chains.class_of(source)
+        may_be_plural = looks_plural and usage["singular"] <= usage["plural"]
+        if wanted.number == "unknown" and may_be_plural and article:
+            return "plural"
+        if wanted.number != "plural":
+            is_open = usage["plural"] > 0 or (article and semantic_class != "place")
+            return "" if may_be_plural and is_open else "singular"
+        # The author's own "they are" stands, unless the name is surely singular: so does "Arsenal are".
+        is_thing = semantic_class not in (*AGENTS, "unknown")
+        if may_be_plural or is_thing or usage["plural"] > usage["singular"]:
+            return "plural"
+        is_people = semantic_class == "person" and article
+        return "singular" if usage["singular"] or not (is_people or semantic_class == "unknown") else ""
 
     def _takes_article(self, source: int, last: int, usage: Counter[str]) -> bool:
         chains, syntax = self._chains, self._syntax
@@ -61,6 +96,9 @@ class Names:
         """As do "the Beatles", "Halden Foods" and "the Spanish", but not "James" or "an Italian"."""
         chains, syntax = self._chains, self._syntax
         name = chains.spellings[source].lower()
+        is_people = syntax.tags[last] == "NNPS" and syntax.name_types[last] != "PERSON"
+        if is_people or (syntax.name_types[last] == "NORP" and name.endswith("s")):
+            return True
         if chains.is_he_or_she[source]:
             return False
         if chains.class_of(source) == "person":
@@ -68,12 +106,10 @@ class Names:
                 return True
             if chains.markables[source].gender in ("masculine", "feminine") and not article:
                 return False
-        ends_in_s = name.endswith("s") and not name.endswith(("ss", "us", "is", "'s", "’s"))
-        return ends_in_s or syntax.tags[last] in PLURAL_TAGS
+        return ends_like_plural(name) or syntax.tags[last] in PLURAL_TAGS
 
     def _personal(self, name: str, markable: Markable, last: int) -> str:
-        # The capitals of a speaker's label or a byline are no part of the name.
-        words = (name.title() if name.isupper() and len(bare(name)) > _MAX_INITIALS else name).split()
+        words = without_label_capitals(name).split()
         # "Senator Ann Lee" is "Ann Lee", but "Mrs John Lee" and "King Henry VIII" need their titles.
         while len(markable.name) > 1 and len(words) > 2 and bare(words[0].lower()) in _OFFICES:
             words.pop(0)
@@ -103,3 +139,23 @@ class Names:
                 counts["article" if has_article(syntax, markable) else "bare"] += 1
                 counts[agreeing_number(syntax, markable.head)] += 1
         return usage
+
+
+def _et_al(syntax: Syntax, last: int) -> str:
+    """The "et al." after a name, wherever the mention was taken to end; or ""."""
+    et = last + 1 + (syntax.words[last + 1] == ",")
+    is_there = bare(syntax.lowers[et]) == "et" and bare(syntax.lowers[min(et + 1, syntax.size)]) == "al"
+    return "et al." if is_there else ""
+
+
+def _is_one_of_several(syntax: Syntax, markable: Markable, last: int, looks_plural: bool) -> bool:
+    """As "Moreno" is in "Moreno and colleagues", "Lee & Moreno" and "two authors, Moreno among them"."""
+    if markable.apposition > markable.head and markable.number == "plural" and not looks_plural:
+        return True
+    first = markable.name_tokens[0]
+    is_joined = "conj" in (syntax.labels[last], syntax.labels[markable.head]) or (
+        max(syntax.child(last, ("conj",)), syntax.child(markable.head, ("conj",))) > last
+    )
+    stands_by_and = {syntax.lowers[first - 1], syntax.lowers[last + 1]} & {"and", "&"}
+    is_person = markable.semantic_class == "person" and not looks_plural
+    return is_person and bool(is_joined or stands_by_and)

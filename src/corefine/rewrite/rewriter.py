@@ -1,6 +1,5 @@
 """Give each pronoun the best words that are sure enough. All else stays as it is."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import itemgetter
@@ -8,6 +7,7 @@ from operator import itemgetter
 import numpy as np
 from numpy.typing import NDArray
 
+from corefine.index.counting import Counter
 from corefine.link.encoded import Encoding
 from corefine.link.links import Linked
 from corefine.link.model import CorefModel
@@ -17,9 +17,11 @@ from corefine.numeric.trees import Forest
 from corefine.parse.syntax import Syntax
 from corefine.results import Resolution
 from corefine.rewrite.chains import Chains
+from corefine.rewrite.contractions import Contractions
 from corefine.rewrite.edits import Edit, applied
 from corefine.rewrite.evidence import source_features
 from corefine.rewrite.grammar import Grammar
+from corefine.rewrite.idioms import is_fixed_wording
 from corefine.rewrite.lending import Inserted, Phrases
 from corefine.rewrite.policy import Policy
 from corefine.rewrite.sources import find_targets, source_pairs
@@ -37,15 +39,16 @@ _MAX_NEARER_NOUNS = 4
 class Rewriter:
     forest: Forest
     policy: Policy
+    contractions: Contractions
 
     @classmethod
-    def of(cls, model: CorefModel, has_encoder: bool, policy: Policy) -> "Rewriter":
+    def of(cls, model: CorefModel, has_encoder: bool, policy: Policy, counter: Counter) -> "Rewriter":
         """A shipped forest serves a model that has none, as one of format version 1, and the papers'
         methods, which run no encoder."""
         forest = model.forests.get(FOREST)
         if forest is None or (forest.reads_encoder and not has_encoder):
             forest = Forest.load(model_part(None, "coref", fast=not has_encoder) / f"{FOREST}.txt")
-        return cls(forest, policy)
+        return cls(forest, policy, Contractions(counter))
 
     def rewrite(
         self,
@@ -61,19 +64,21 @@ class Rewriter:
         pairs = source_pairs(chains, find_targets(chains, self.policy))
         if not len(pairs.anaphor):
             return resolution
-        confidence = _with_labels(chains, pairs, logistic(self.forest.score(source_features(chains, pairs))))
+        features = source_features(chains, pairs, self.forest.feature_names)
+        confidence = _as_stated(chains, pairs, logistic(self.forest.score(features)))
         text, substitutions = applied(resolution.text, self._edits(chains, pairs, confidence.round(4)))
         return replace(resolution, resolved_text=text, substitutions=substitutions)
 
-    def _edits(self, chains: Chains, pairs: Pairs, confidence: NDArray[np.float64]) -> Iterator[Edit]:
+    def _edits(self, chains: Chains, pairs: Pairs, confidence: NDArray[np.float64]) -> list[Edit]:
         least, source = self.policy.min_confidence, pairs.antecedent
         order = np.lexsort((-confidence - _preference(chains, pairs), pairs.anaphor))
         order = order[confidence[order] >= least]
         options = zip(
             *(column[order].tolist() for column in (pairs.anaphor, source, confidence)), strict=True
         )
-        phrases, grammar = Phrases(chains), Grammar(chains)
+        phrases, grammar = Phrases(chains), Grammar(chains, self.contractions)
         inserted: dict[int, Inserted] = {}
+        edits: list[Edit] = []
         for target, ranked in groupby(options, itemgetter(0)):
             if not grammar.has_room(target):
                 continue
@@ -81,13 +86,33 @@ class Rewriter:
                 phrase = phrases.lent(lender, target, inserted)
                 if phrase and chance * phrase.confidence < least:
                     phrase = phrases.lent(lender, target, {})
-                if phrase and (words := grammar.words_for(target, phrase)):
+                words = phrase and grammar.words_for(target, phrase)
+                if phrase and words and (changes := grammar.changes(target, words, phrase)):
                     sure = round(chance * phrase.confidence, 4)
                     inserted[chains.markables[target].head] = Inserted(words, sure)
-                    own, *verbs = grammar.changes(target, words, phrase.plural)
-                    yield Edit(target, lender, *own, sure)
-                    yield from (Edit(target, None, *verb, sure) for verb in verbs)
+                    edits.append(Edit(target, lender, *changes[0], sure))
+                    edits += (Edit(target, None, *verb, sure) for verb in changes[1:])
                     break
+        return _in_one_person(chains, edits)
+
+
+def _in_one_person(chains: Chains, edits: list[Edit]) -> list[Edit]:
+    """A sentence has all its *I* replaced or none, since "Rod thinks I erred" speaks of two people. So with
+    *we* and *you*. A formula such as "I mean" or "thank you" does not count."""
+    syntax, replaced = chains.syntax, {edit.mention_id for edit in edits}
+
+    def place(mention: int) -> tuple[int, ...]:
+        sentence = syntax.sentence[chains.head[mention]]
+        return sentence, chains.quotation[mention], chains.markables[mention].family_number
+
+    if not chains.is_participant[list(replaced)].any():
+        return edits
+    kept = {
+        place(mention)
+        for mention in np.flatnonzero(chains.is_participant).tolist()
+        if mention not in replaced and not is_fixed_wording(syntax, chains.markables[mention].head)
+    }
+    return [edit for edit in edits if place(edit.mention_id) not in kept]
 
 
 def _preference(chains: Chains, pairs: Pairs) -> NDArray[np.float64]:
@@ -100,17 +125,11 @@ def _preference(chains: Chains, pairs: Pairs) -> NDArray[np.float64]:
     )
 
 
-def _with_labels(chains: Chains, pairs: Pairs, confidence: NDArray[np.float64]) -> NDArray[np.float64]:
-    """In a labelled turn, the labels link *I* and *you*, so a label's name is as sure as the link."""
-    for row in np.flatnonzero(chains.is_participant[pairs.anaphor]).tolist():
+def _as_stated(chains: Chains, pairs: Pairs, confidence: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Where the document states who *I*, *we* or *you* is, that name is as sure as the link."""
+    for row in np.flatnonzero(chains.is_stated[pairs.anaphor]).tolist():
         target, source = pairs.anaphor[row], pairs.antecedent[row]
-        said, link = chains.utterances[target], chains.linked.links[target]
-        if not (said and said.labelled and link):
-            continue
-        for label in (said.speaker, said.addressee):
-            is_same = label is not None and chains.entity[label] == chains.entity[source]
-            if label is not None and is_same and chains.markables[target].number != "plural":
-                name = set(chains.markables[label].name)
-                if name and name <= set(chains.markables[source].name):
-                    confidence[row] = link.score
+        link, stated = chains.linked.links[target], chains.stated_name[target]
+        if link and stated >= 0 and set(chains.markables[stated].name) <= set(chains.markables[source].name):
+            confidence[row] = link.score
     return confidence

@@ -20,7 +20,7 @@ def find_targets(chains: Chains, policy: Policy) -> Flags:
         targets |= _definite_descriptions(chains)
     targets &= chains.of_entity(chains.is_noun) > chains.is_noun
     if not policy.participants:
-        targets &= ~chains.is_participant | [bool(said and said.labelled) for said in chains.utterances]
+        targets &= ~chains.is_participant | chains.is_stated
     if not policy.quotations and targets.any():
         targets &= chains.quotation < 0
     return targets
@@ -54,6 +54,9 @@ def source_pairs(chains: Chains, targets: Flags) -> Pairs:
     after = gather_pairs([(asks[::-1], offers[::-1], 1) for asks, offers in (any_noun, full_name)], size)
     spoken = np.flatnonzero(targets & chains.is_participant & (chains.speaker >= 0))
     spoken = spoken[(key * chains.is_name)[chains.speaker[spoken]] == key[spoken]]
-    target = np.concatenate([before.anaphor, size - 1 - after.anaphor, spoken])
-    source = np.concatenate([before.antecedent, size - 1 - after.antecedent, chains.speaker[spoken]])
+    stated = np.flatnonzero(targets & (chains.stated_name >= 0))
+    target = np.concatenate([before.anaphor, size - 1 - after.anaphor, spoken, stated])
+    source = np.concatenate(
+        [before.antecedent, size - 1 - after.antecedent, chains.speaker[spoken], chains.stated_name[stated]]
+    )
     return Pairs(*np.divmod(np.unique(target * size + source), size))

@@ -1,0 +1,84 @@
+"""What a document usually calls an entity. This reads only the text, so that stored results can ask too."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from corefine.names import fold, is_short_for, read_name, without_titles
+from corefine.read.sentence_marks import is_heading
+
+_OPENS_SENTENCE = re.compile(r"(?:\A|[\n.!?:|—–])[\s\"“‘'(\[*#-]*\Z")
+_POSSESSOR = re.compile(r"['’]s?\s")
+_OPENING_CHARS, _LINE_CHARS = 8, 200
+
+
+class Use(NamedTuple):
+    spelling: str
+    start: int
+
+
+class UsualName(NamedTuple):
+    usual: str
+    """The commonest spelling, unless that is only a shorter one's stray form."""
+    full: str
+    """The same name written out, if the text does that: "Helen Okafor" for "Okafor"."""
+    strays: frozenset[str]
+    """Spellings with words before the name that are no part of it: "Overwhelmed UPS", "Acme's Services"."""
+
+
+def usual_name(text: str, uses: Sequence[Use], is_person: bool) -> UsualName:
+    """`uses` are in the order of the text, and there is at least one."""
+    counts = Counter(use.spelling for use in uses)
+    if len(counts) == 1:
+        return UsualName(uses[0].spelling, uses[0].spelling, frozenset())
+    words = {
+        spelling: tuple(fold(without_titles(spelling) if is_person else spelling)) for spelling in counts
+    }
+    # Capitals throughout are the style of a label or a headline.
+    ranked = sorted(counts, key=lambda spelling: (spelling.isupper() and " " in spelling, -counts[spelling]))
+    uses_of_words = Counter(words[use.spelling] for use in uses)
+    introduction = next((use for use in uses if not _is_in_heading(text, use)), uses[0])
+
+    def is_stray(spelling: str) -> bool:
+        own = words[spelling]
+        rest = max((own[cut:] for cut in range(1, len(own))), key=uses_of_words.__getitem__, default=own)
+        if rest == own or uses_of_words[rest] < uses_of_words[own]:
+            return False
+        added = " ".join(spelling.split()[: -len(rest)]) + " "
+        if _POSSESSOR.search(added):
+            return True
+        if uses_of_words[own] > 1:
+            return False
+        [use] = (use for use in uses if use.spelling == spelling)
+        if _is_in_heading(text, use):
+            return True
+        # Where a sentence opens, any word has a capital. A text gives a person's whole name first, though.
+        return _opens_sentence(text, use.start) and not (is_person and use is introduction)
+
+    strays = frozenset(filter(is_stray, counts))
+    usual, *others = (spelling for spelling in ranked if spelling not in strays)
+    fuller = (spelling for spelling in others if lengthens(usual, spelling, is_person))
+    return UsualName(usual, next(fuller, usual), strays)
+
+
+def lengthens(short: str, full: str, is_person: bool) -> bool:
+    """Whether `full` writes `short` out. "The Times" is short for "the New York Times" only in one text."""
+    one, other = read_name(short, is_person), read_name(full, is_person)
+    if not (one.words and other.words):
+        return False
+    is_ending = len(one.words) < len(other.words) and other.words[-len(one.words) :] == one.words
+    return is_short_for(one, other) or (is_ending and not is_person)
+
+
+def _opens_sentence(text: str, start: int) -> bool:
+    return bool(_OPENS_SENTENCE.search(text[max(start - _OPENING_CHARS, 0) : start]))
+
+
+def _is_in_heading(text: str, use: Use) -> bool:
+    """Or in a caption. Its line stands alone, which one of wrapped prose does not."""
+    before, after = (
+        text[max(use.start - _LINE_CHARS, 0) : use.start],
+        text[use.start : use.start + _LINE_CHARS],
+    )
+    return is_heading(before.rpartition("\n\n")[2] + after.partition("\n\n")[0])
