@@ -1,6 +1,8 @@
 import json
+import re
 from dataclasses import asdict, replace
 from pathlib import Path
+from uuid import UUID
 
 import pyarrow.parquet as pq
 import pytest
@@ -73,6 +75,42 @@ def test_short_names_and_descriptions_get_the_full_name(opening, later, expected
     assert texts(f"{opening} was in the news again and again.\n\n{later}", 50)[1:] == [expected]
 
 
+@pytest.mark.parametrize(
+    ("opening", "later", "expected"),
+    [
+        ("[Overwhelmed UPS|o1] hires.", "[UPS|o1] is late, and [UPS|o1] is sorry.", "UPS"),
+        ("We sell [Acme's Services|o1].", "[Services|o1] end, and [Services|o1] begin.", "Services"),
+        ("[Angry Okafor|p1] quits", "[Okafor|p1] left, and [Okafor|p1] won.", "Okafor"),
+        ("We read [New York Times|o1].", "[Times|o1] won, and [Times|o1] lost.", "New York Times"),
+    ],
+)
+def test_an_entity_is_named_as_the_document_usually_calls_it(opening, later, expected):
+    last = chunk(resolution(findings(f"{opening}\n\nThat is all the news that there is for today, too.\n\n{later}")), 50)[
+        -1
+    ]
+    assert re.match(rf"{expected} [a-z]", last.text)
+    assert [entity.name for entity in last.entities] == [expected]
+
+
+def test_search_text_has_title_heading_and_doubtful_names():
+    found = findings(
+        "[Marie Curie|p1] joined [Halden Foods|o1] in the spring.\n\nLater life\n\nAll went well for a time."
+        "\n\n[She|p1] left [the firm|o1] when [she|p1] won."
+    )
+    last = chunk(resolution(found), 40, min_confidence=1, title="Pioneers")[-1]
+    assert last.text == "She left the firm when she won."
+    assert last.search_text == f"Pioneers\nLater life\n{last.text}\nMarie Curie; Marie Curie; Halden Foods"
+
+
+def test_ids_are_stable_and_differ_between_documents():
+    def ids(found, **options):
+        return [UUID(passage.uuid) for passage in chunk(resolution(found), 60, **options)]
+
+    other = findings("Hello.")
+    assert ids(STORY, doc_id="a")[0] == ids(other, doc_id="a")[0]
+    assert len({*ids(STORY, doc_id="a"), *ids(STORY, doc_id="b"), *ids(STORY), *ids(other)}) == 7
+
+
 @pytest.mark.parametrize(("confidence", "expected"), [(0.95, "Ann Lee"), (0.82, "Lee"), (0.5, "She")])
 def test_a_replacement_grows_only_if_that_is_sure_too(confidence, expected):
     story = "[Ann Lee|p1] came. [Lee|p1] sat.\n\n[She|p1] left town."
@@ -110,7 +148,8 @@ def run(*arguments):
 def test_stored_results_give_the_same_chunks_in_each_format(out, tmp_path):
     labels = {"doc_id": "story", "source": "story.txt", "title": "A life", "metadata": {"year": "1903"}}
     stored = list(read_chunks(out, 60))
-    assert stored[1:] == [replace(passage, **labels) for passage in chunk(resolution(STORY), 60)]
+    direct = chunk(resolution(STORY), 60, doc_id="story", title="A life")
+    assert stored[1:] == [replace(passage, **labels) for passage in direct]
     for name in ("a.jsonl", "new/a.parquet"):
         assert "Wrote 3 chunks" in run(out, "-o", tmp_path / name, "--size", 60).output
     lines = list(map(json.loads, (tmp_path / "a.jsonl").read_text().splitlines()))

@@ -4,14 +4,13 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 
-from corefine.read.sentence_marks import CLOSERS, SENTENCE_BREAK, STOPS
+from corefine.read.sentence_marks import SENTENCE_BREAK, STOPS, is_heading
 from corefine.source import Span
 
 _SPACE = re.compile(r"\s+")
 _LINE_END = re.compile(r"\n|\r|\u2029")
 _BLANK_LINE = re.compile(r"\n\s*\n|\r\s*\r|\u2029")
-_ENDS_STATEMENT = re.compile(rf"[{STOPS}…][{CLOSERS}”’\]\[\d]*\Z")
-_MAX_HEADING_CHARS = 100
+_NO_HEADING = re.compile(r"[\n\t|]|[,;:—–-][\"”’']?\Z")
 # A paragraph's end is taken before a later sentence's, unless that leaves the passage this empty.
 _LEAST_SHARE = 0.5
 
@@ -26,16 +25,19 @@ class Cuts:
         self._sentences: list[int] = []
         self._clauses: list[int] = []
         self._words: list[int] = []
-        line_start = 0
-        for gap in _SPACE.finditer(text, 0, self.end):
+        self.headings: list[Span] = []
+        line_start = self.next_start(0)
+        for gap in _SPACE.finditer(text, line_start, self.end):
             end, after = gap.span()
             ends_sentence = after in sentence_starts and end not in in_name
             ends_line = gap[0] != " " and _LINE_END.search(gap[0])
             if ends_line and _BLANK_LINE.search(gap[0]):
                 # A heading stays with what follows it.
-                is_short = end - line_start < _MAX_HEADING_CHARS
-                is_heading = is_short and not _ENDS_STATEMENT.search(text, line_start, end)
-                kinds = [self._clauses] if is_heading else [self._paragraphs, self._sentences]
+                if is_heading(text[line_start:end]):
+                    kinds = [self._clauses]
+                    self._note_heading(line_start, end)
+                else:
+                    kinds = [self._paragraphs, self._sentences]
                 line_start = after
             elif ends_sentence:
                 kinds = [self._sentences]
@@ -43,6 +45,12 @@ class Cuts:
                 kinds = [self._clauses] if ends_line or text[end - 1] in ",;:" + STOPS else [self._words]
             for ends in kinds:
                 ends.append(end)
+
+    def _note_heading(self, start: int, end: int) -> None:
+        """Not the "He said:" before a quotation, nor a row of a list or a table."""
+        words = self._text[start:end]
+        if (words[0].isupper() or words[0].isdigit()) and not _NO_HEADING.search(words):
+            self.headings.append((start, end))
 
     def next_start(self, offset: int) -> int:
         gap = _SPACE.match(self._text, offset)

@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from corefine.chunks.full_names import FullNames
 from corefine.results import Mention, Resolution, Substitution
 from corefine.rewrite.edits import Edit
-from corefine.rewrite.forms import ENDINGS
+from corefine.rewrite.forms import ENDINGS, fitted
+from corefine.rewrite.usual_names import UsualNames
 
 _QUOTED = re.compile(r'["“](?:[^"“”\n]|\n(?![^\S\n]*\n))*["”]')
 _OPENING_MARKS = "\"“„'‘`«‹「『—―-"
@@ -21,7 +21,7 @@ class FirstMentions:
     def __init__(self, resolution: Resolution, min_confidence: float, has_substitutions: bool) -> None:
         """Without `has_substitutions`, nothing tells which pronouns can be replaced and how."""
         self._resolution, self._least, self._has_substitutions = resolution, min_confidence, has_substitutions
-        self.names = FullNames(resolution)
+        self.names = UsualNames(resolution)
         self._rows: defaultdict[int, list[Substitution]] = defaultdict(list)
         for row in resolution.substitutions:
             if row.confidence >= min_confidence:
@@ -47,7 +47,7 @@ class FirstMentions:
                 continue
             if is_pronoun and entity in described:
                 continue
-            found = [] if self._is_full(mention, mention.text) else self._named(mention)
+            found = [] if self.names.is_full(mention.text, entity) else self._named(mention)
             if all(start <= edit.start and edit.end <= end for edit in found):
                 yield from found
             else:
@@ -55,11 +55,8 @@ class FirstMentions:
             if found or not is_pronoun:
                 described.add(entity)
                 words = next((edit.replacement for edit in found if edit.source_id is not None), mention.text)
-                if self._is_full(mention, words):
+                if self.names.is_full(words, entity):
                     named.add(entity)
-
-    def _is_full(self, mention: Mention, words: str) -> bool:
-        return self.names.has_name(mention.entity_id) and self.names.is_full(words, mention.entity_id)
 
     def _named(self, mention: Mention) -> list[Edit]:
         if rows := self._rows.get(mention.mention_id):
@@ -68,6 +65,7 @@ class FirstMentions:
         is_open = self.names.has_name(mention.entity_id) and not self._is_quoted[mention.start]
         if is_open and confidence >= self._least and (words := self._full_words(mention)):
             source = self.names.source_of(mention.entity_id)
+            words = self._fitted(words, mention.text, mention.end)
             return [Edit(mention.mention_id, source, mention.start, mention.end, words, confidence)]
         return []
 
@@ -76,10 +74,11 @@ class FirstMentions:
         if row.source_id is None:
             return edit
         source = self._resolution.mentions[row.source_id]
-        if not self.names.has_name(source.entity_id) or self._is_full(source, row.replacement):
+        if self.names.is_full(row.replacement, source.entity_id):
             return edit
         confidence = round(row.confidence * self.names.confidence[row.source_id], 4)
         if confidence >= self._least and (words := self.names.instead_of(row.replacement, source)):
+            words = self._fitted(words, row.replacement, row.end)
             return edit._replace(
                 source_id=self.names.source_of(source.entity_id), replacement=words, confidence=confidence
             )
@@ -102,4 +101,8 @@ class FirstMentions:
             return None
         if _NO_PLAIN_PRONOUN.match(text, mention.end):
             return None
-        return self.names.spelled(mention.entity_id, word == "his", mention.text[0].isupper())
+        return self.names.in_full(mention.entity_id, possessive=word == "his")
+
+    def _fitted(self, words: str, replaced: str, end: int) -> str:
+        is_capital = replaced.split()[0] in ("The", "He", "She", "Him", "His")
+        return fitted(words, is_capital, self._resolution.text[end : end + 1])

@@ -34,6 +34,8 @@ _SCHEMA = pa.schema(
         ),
         ("substitutions", pa.list_(pa.struct(SCHEMAS["substitutions"].remove(0)))),
         *map(SCHEMAS["documents"].field, _LABELS),
+        ("search_text", pa.string()),
+        ("uuid", pa.string()),
     ]
 )
 
@@ -65,8 +67,8 @@ def _chunks(results: Results, size: int, min_confidence: float, progress: Progre
         rows = {table: tuple(kind(**row) for row in found.rows[table]) for table, kind in _ROW_TYPES.items()}
         resolution = Resolution(text, text, it=(), **rows)
         first_mentions = FirstMentions(resolution, min_confidence, results.run["format_version"] > 1)
-        for passage in cut(resolution, size, first_mentions):
-            yield replace(passage, doc_id=found.doc_id, metadata=dict(metadata), **document)
+        for passage in cut(resolution, size, first_mentions, found.doc_id, document["title"]):
+            yield replace(passage, source=document["source"], metadata=dict(metadata))
         progress.advance(1)
 
 

@@ -1,0 +1,49 @@
+"""What a search index should hold of a passage. It need not be grammatical, and nobody reads it."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+
+from corefine.results import Mention, Resolution
+from corefine.rewrite.usual_names import UsualNames
+from corefine.source import Span
+
+_MAX_HEADINGS = 2
+
+
+class SearchTexts:
+    def __init__(
+        self, resolution: Resolution, names: UsualNames, title: str, headings: Sequence[Span]
+    ) -> None:
+        self._resolution, self._names, self._title, self._headings = resolution, names, title, headings
+        self._described = {m.entity_id for m in resolution.mentions if m.kind in ("name", "nominal")}
+
+    def of(self, mentions: Sequence[Mention], start: int, end: int) -> str:
+        """The title, the headings above the passage, the passage, and the names that it leaves unsaid."""
+        above = dict.fromkeys([self._title, *self._headings_before(start)])
+        lines = [*above, self._resolution.text[start:end], "; ".join(self._unsaid(mentions))]
+        return "\n".join(line for line in lines if line)
+
+    def _headings_before(self, start: int) -> Iterator[str]:
+        """The last one, with one that stands right above it."""
+        text, stop = self._resolution.text, bisect_right(self._headings, (start, start))
+        if stop < len(self._headings) and self._headings[stop][0] == start:
+            return
+        last = self._headings[max(stop - _MAX_HEADINGS, 0) : stop]
+        if len(last) > 1 and not text[last[-2][1] : last[-1][0]].isspace():
+            last = last[-1:]
+        yield from (text[first:end] for first, end in last)
+
+    def _unsaid(self, mentions: Sequence[Mention]) -> Iterator[str]:
+        """A name for each pronoun, as if the writer had used it each time. A description or a short name has
+        words of its own to be found by, so it adds the proper name only once."""
+        names, entities = self._names, self._resolution.entities
+        said = set()
+        for mention in mentions:
+            entity = mention.entity_id
+            if mention.kind == "pronoun" and entity in self._described:
+                said.add(entity)
+                yield names.full_name(entity)
+            elif entities[entity].n_mentions == 1 or names.is_full(mention.text, entity):
+                said.add(entity)
+        others = dict.fromkeys(mention.entity_id for mention in mentions)
+        yield from (names.full_name(each) for each in others if each not in said and names.has_name(each))
