@@ -133,7 +133,12 @@ def it(data: Path, split: str) -> Tables:
     yield "it", printed("tools/it/score.py", data, "--part", part)
 
 
-PARTS = {part.__name__: part for part in (coreference, gender, speakers, it, litbank)}
+def search(data: Path, split: str) -> Tables:
+    """The questions have no test split."""
+    yield "search", printed("tools/chunks/score.py", data)
+
+
+PARTS = {part.__name__: part for part in (coreference, gender, speakers, it, search, litbank)}
 
 
 def write_table(name: str, markdown: str) -> None:

@@ -21,7 +21,7 @@ from corefine.cli.options import (
     Names,
 )
 from corefine.evaluate.markdown import figure_cell, markdown_table
-from corefine.rewrite.policy import MIN_CONFIDENCE
+from corefine.rewrite.policy import CHUNK_CHARS, MIN_CONFIDENCE
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
@@ -50,7 +50,7 @@ def coref(
         list[Path],
         typer.Argument(
             metavar="GOLD",
-            help="CoNLL-2012, CorefUD, jsonlines, GAP, Winogender, PDNC, marked cases or a LitBank archive.",
+            help="CoNLL-2012, CorefUD, jsonlines, GAP, Winogender, PDNC, LitBank, marked cases or questions.",
         ),
     ],
     method: Annotated[
@@ -66,6 +66,9 @@ def coref(
     by_genre: Annotated[bool, typer.Option("--by-genre", help="Add CoNLL F1 for each genre.")] = False,
     split: Annotated[str, typer.Option(help="LitBank's split: train, dev or test.")] = "test",
     fold: Annotated[int, typer.Option(min=0, max=9, help="LitBank's fold.")] = 0,
+    size: Annotated[
+        int, typer.Option(min=1, help="For questions: the most characters in a chunk.")
+    ] = CHUNK_CHARS,
     response: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Score another system's CoNLL, CorefUD or jsonlines.")
     ] = None,
@@ -93,7 +96,7 @@ def coref(
             yield resolution
 
     chosen = method or ([] if response else [CorefMethod.model])
-    options = ChainOptions(singletons, by_genre, response, write, force, split, fold)
+    options = ChainOptions(singletons, by_genre, response, write, force, split, fold, size, min_confidence)
     with progress_bars() as progress:
         card = score_files(gold, {name.value: partial(resolve, name.value) for name in chosen}, options)
     print(json.dumps(card.figures, indent=1) if as_json else printable(_as_markdown(card)))
