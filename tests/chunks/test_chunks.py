@@ -85,9 +85,10 @@ def test_short_names_and_descriptions_get_the_full_name(opening, later, expected
     ],
 )
 def test_an_entity_is_named_as_the_document_usually_calls_it(opening, later, expected):
-    last = chunk(resolution(findings(f"{opening}\n\nThat is all the news that there is for today, too.\n\n{later}")), 50)[
-        -1
-    ]
+    last = chunk(
+        resolution(findings(f"{opening}\n\nThat is all the news that there is for today, too.\n\n{later}")),
+        50,
+    )[-1]
     assert re.match(rf"{expected} [a-z]", last.text)
     assert [entity.name for entity in last.entities] == [expected]
 
@@ -99,7 +100,8 @@ def test_search_text_has_title_heading_and_doubtful_names():
     )
     last = chunk(resolution(found), 40, min_confidence=1, title="Pioneers")[-1]
     assert last.text == "She left the firm when she won."
-    assert last.search_text == f"Pioneers\nLater life\n{last.text}\nMarie Curie; Marie Curie; Halden Foods"
+    passage = "She (Marie Curie) left the firm (Halden Foods) when she (Marie Curie) won."
+    assert last.search_text == f"Pioneers\nLater life\n{passage}"
 
 
 def test_ids_are_stable_and_differ_between_documents():

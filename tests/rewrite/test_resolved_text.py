@@ -65,6 +65,7 @@ REWRITTEN = [
     ("{Priya}1, do {you}1 have the keys?", "Priya, does Priya have the keys?"),
     ("{Ann and Tom}1 came. {They}1 both ate.", "Ann and Tom came. Ann and Tom both ate."),
     # The short name
+    ("We saw the {king's son}1. {He}1 left.", "We saw the king's son. The king's son left."),
     (
         "{Ann Lee, who runs the mill}1, sighed. {She}1 left.",
         "Ann Lee, who runs the mill, sighed. Ann Lee left.",
@@ -148,6 +149,7 @@ UNCHANGED = [
     "{Sam}1 is here. {They}1 wanna go.",
     "{Sam}1 is here. {They}1 set the table.",
     "{Ann}1 lives on {her}1 own.",
+    "{Tom}1 hasn't missed anybody has {he}1?",
     "It is raining.",
     "",
 ]
@@ -202,17 +204,17 @@ def test_a_labelled_turn_is_rewritten_but_for_what_it_quotes(parser):
 
 
 def in_turn(parser, words):
-    """Rod says the words to Ann."""
-    syntax, linked = marked(parser, "{Ann}2: Hello.\n\n{Rod}1: " + words)
+    """Tom says the words to Ann."""
+    syntax, linked = marked(parser, "{Ann}2: Hello.\n\n{Tom}1: " + words)
     turn = Utterance(linked.markables[1].stop + 1, syntax.size, 1, 0, 1.0, labelled=True)
     found = rewritten(syntax, dataclasses.replace(linked, utterances=(turn,)), replace=())
-    return found.resolved_text.partition("Rod: ")[2]
+    return found.resolved_text.partition("Tom: ")[2]
 
 
 @pytest.mark.parametrize(
     ("words", "expected"),
     [
-        ("{I}1 sent {you}2 the file.", "Rod sent Ann the file."),
+        ("{I}1 sent {you}2 the file.", "Tom sent Ann the file."),
         ("{You}2 have paid twice.", "Ann has paid twice."),
         ("Are {you}2 late?", "Is Ann late?"),
         ("{You}2 can't trust banks.", "You can't trust banks."),

@@ -46,7 +46,7 @@ def predicates(parser, chance):
 
 
 def test_the_verb_comes_back_as_it_was(parser):
-    chance, outcomes = random.Random(0), []
+    chance, outcomes, faults = random.Random(0), [], []
     for predicate, with_plural_verbs, is_plural in predicates(parser, chance):
         opening, pronoun, changes = chance.choice(PLURAL_SUBJECTS if is_plural else SINGULAR_SUBJECTS)
         verb, _, rest = (with_plural_verbs if changes else predicate).partition(" ")
@@ -59,6 +59,8 @@ def test_the_verb_comes_back_as_it_was(parser):
         subject = opening[1 : opening.index("}")]
         allowed = [f"{subject} {predicate}", *([f"{subject}{said}"] if said.startswith("'s") else [])]
         outcomes.append(bool(found.substitutions))
-        assert not found.substitutions or found.resolved_text.partition(". ")[2].strip() in allowed
+        if found.substitutions and found.resolved_text.partition(". ")[2].strip() not in allowed:
+            faults.append(found.resolved_text)
+    assert faults == []
     assert len(outcomes) > 200
     assert sum(outcomes) > 0.85 * len(outcomes)

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from corefine.results import Mention, Resolution
+from corefine.rewrite.edits import Edit, applied
 from corefine.rewrite.usual_names import UsualNames
 from corefine.source import Span
 
@@ -18,10 +19,10 @@ class SearchTexts:
         self._described = {m.entity_id for m in resolution.mentions if m.kind in ("name", "nominal")}
 
     def of(self, mentions: Sequence[Mention], start: int, end: int) -> str:
-        """The title, the headings above the passage, the passage, and the names that it leaves unsaid."""
+        """The title, the heading above the passage, and the passage with the names that it leaves unsaid."""
         above = dict.fromkeys([self._title, *self._headings_before(start)])
-        lines = [*above, self._resolution.text[start:end], "; ".join(self._unsaid(mentions))]
-        return "\n".join(line for line in lines if line)
+        passage, _ = applied(self._resolution.text, self._glosses(mentions, end), start, end)
+        return "\n".join(line for line in (*above, passage) if line)
 
     def _headings_before(self, start: int) -> Iterator[str]:
         """The last one, with one that stands right above it."""
@@ -33,17 +34,19 @@ class SearchTexts:
             last = last[-1:]
         yield from (text[first:end] for first, end in last)
 
-    def _unsaid(self, mentions: Sequence[Mention]) -> Iterator[str]:
-        """A name for each pronoun, as if the writer had used it each time. A description or a short name has
-        words of its own to be found by, so it adds the proper name only once."""
-        names, entities = self._names, self._resolution.entities
-        said = set()
+    def _glosses(self, mentions: Sequence[Mention], end: int) -> Iterator[Edit]:
+        """A name after each pronoun, as if the writer had used it each time. A description or a short name
+        has words of its own to be found by, so it gets the proper name only if the passage lacks that."""
+        names = self._names
+        said = {m.entity_id for m in mentions if m.kind == "pronoun" or names.is_full(m.text, m.entity_id)}
         for mention in mentions:
             entity = mention.entity_id
-            if mention.kind == "pronoun" and entity in self._described:
+            if mention.kind == "pronoun":
+                is_unsaid = entity in self._described
+            else:
+                is_unsaid = entity not in said and names.has_name(entity)
+                is_unsaid &= self._resolution.entities[entity].n_mentions > 1
+            if is_unsaid:
                 said.add(entity)
-                yield names.full_name(entity)
-            elif entities[entity].n_mentions == 1 or names.is_full(mention.text, entity):
-                said.add(entity)
-        others = dict.fromkeys(mention.entity_id for mention in mentions)
-        yield from (names.full_name(each) for each in others if each not in said and names.has_name(each))
+                place = min(mention.end, end)
+                yield Edit(mention.mention_id, None, place, place, f" ({names.full_name(entity)})", 0.0)

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from corefine.entities.short_forms import as_written, has_article, name_tokens, short_tokens
+from corefine.entities.usual_name import Use, usual_name
 from corefine.lexicon.titles import TITLES
 from corefine.mentions.markable import Markable
 from corefine.names import initials
@@ -64,6 +65,9 @@ def _best_name(syntax: Syntax, named: list[Markable], spellings: list[str]) -> i
         len(markable.name) > 1 and not spelling.isupper()
         for markable, spelling in zip(named, spellings, strict=True)
     )
+    starts = syntax.parsed.starts[[name_tokens(syntax, markable)[0] for markable in named]].tolist()
+    is_person = any(markable.semantic_class == "person" for markable in named)
+    strays = usual_name(syntax.parsed.text, list(map(Use, spellings, starts)), is_person).strays
 
     def merit(number: int) -> tuple[int, ...]:
         markable, spelling = named[number], spellings[number]
@@ -71,6 +75,7 @@ def _best_name(syntax: Syntax, named: list[Markable], spellings: list[str]) -> i
         # A text gives a full name once and then shortens it, but a title must be its habit.
         is_introduced = is_full and (number == 0 or uses[spelling] >= _OFTEN or share >= _FULL_NAME_SHARE)
         return (
+            spelling not in strays or bool(markable.listed_name),
             is_introduced or share >= _HABIT_SHARE or bool(markable.listed_name),
             words <= set(markable.name) or (initials(markable.name),) == commonest,
             bool(markable.listed_name),

@@ -20,7 +20,7 @@ class Use(NamedTuple):
 
 class UsualName(NamedTuple):
     usual: str
-    """The commonest spelling, unless that is only a shorter one's stray form."""
+    """The commonest spelling that is no stray."""
     full: str
     """The same name written out, if the text does that: "Helen Okafor" for "Okafor"."""
     strays: frozenset[str]
@@ -53,8 +53,9 @@ def usual_name(text: str, uses: Sequence[Use], is_person: bool) -> UsualName:
         [use] = (use for use in uses if use.spelling == spelling)
         if _is_in_heading(text, use):
             return True
-        # Where a sentence opens, any word has a capital. A text gives a person's whole name first, though.
-        return _opens_sentence(text, use.start) and not (is_person and use is introduction)
+        # Where a sentence opens, any word has a capital. Before a person's name, most are given names.
+        may_be_given = is_person and (use is introduction or not added.endswith("ed "))
+        return _opens_sentence(text, use.start) and not may_be_given
 
     strays = frozenset(filter(is_stray, counts))
     usual, *others = (spelling for spelling in ranked if spelling not in strays)

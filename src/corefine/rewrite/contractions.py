@@ -17,6 +17,7 @@ _OWN_PARTICIPLES = word_set(
     "beat become bet bid broadcast burst cast come cost cut fit forecast hit hurt let overcome put quit read "
     "rid run set shed shut slit split spread thrust upset wed"
 )
+_LIKE_ADVERBS = word_set("all both each since")
 _SUBJECTS = "he|it|they|this|who|which"
 _FRAMES = ("has|had", "is|was", "would|will|can|could")
 _SURE_ODDS = 10
@@ -41,7 +42,7 @@ def is_contraction(syntax: Syntax, token: int) -> bool:
 def after_adverbs(syntax: Syntax, token: int) -> int:
     """The next word that is no adverb, nor the *all* of "they all left"."""
     for after in range(token + 1, min(token + 1 + _MAX_ADVERBS, syntax.size)):
-        if syntax.tags[after] not in ADVERB_TAGS and syntax.lowers[after] not in ("all", "both", "each"):
+        if syntax.tags[after] not in ADVERB_TAGS and syntax.lowers[after] not in _LIKE_ADVERBS:
             return after
     return min(token + 1 + _MAX_ADVERBS, syntax.size)
 
@@ -56,7 +57,15 @@ class Contractions:
         ending = syntax.lowers[token]
         if ending in _ONE_READING:
             return _ONE_READING[ending]
-        word = after_adverbs(syntax, token)
+        word, head = after_adverbs(syntax, token), syntax.heads[token]
+        # "He's in fact left" and "he's in bed, tired" look alike to the parser.
+        is_far_participle = head > word and syntax.tags[head] in ("VBN", "VBD")
+        if (
+            is_far_participle
+            and syntax.labels[token].startswith("aux")
+            and syntax.tags[word] not in VERB_TAGS
+        ):
+            return None
         return self._is_or_has(syntax, word) if ending == "'s" else self._would_or_had(syntax, token, word)
 
     def _is_or_has(self, syntax: Syntax, token: int) -> str | None:

@@ -126,7 +126,9 @@ def _is_bare_plural(syntax: Syntax, noun: int) -> bool:
 
 
 def _lacks_article(syntax: Syntax, source: Markable, tokens: list[int]) -> bool:
-    """As in the headline "Man bites dog"."""
+    """As in the headline "Man bites dog", or where the mention was taken to be "king's son"."""
+    if syntax.lowers[tokens[0] - 1] == "the" and syntax.tags[tokens[0]] in ("NN", "NNS", "JJ"):
+        return True
     is_countable = source.semantic_class in _COUNTABLE and syntax.tags[source.head] == "NN"
     return is_countable and not any(syntax.tags[token] in ("DT", "PRP$", "POS", "CD") for token in tokens)
 

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+from corefine.lexicon.titles import GENDERED_TITLES, GENERATIONS, SAINTS, TITLES
 from corefine.lexicon.word_lists import word_set
+from corefine.names import bare, count_titles
 
 ALWAYS_POSSESSIVE = word_set(
     "my mine our ours your yours his hers its their theirs thy thine zirs hirs xyr xyrs"
@@ -11,6 +13,7 @@ ENDINGS = ("'s", "’s")
 MODIFIERS = ("compound", "nmod", "amod")
 AGENTS = ("person", "organisation", "place")
 """The classes of which a single one may be called *they*."""
+OFFICES = TITLES - GENDERED_TITLES - SAINTS
 _MAX_INITIALS = 3
 
 
@@ -35,9 +38,15 @@ def ends_like_plural(name: str) -> bool:
     return name.lower().endswith("s") and not name.lower().endswith(("ss", "us", "is", *ENDINGS))
 
 
-def without_label_capitals(name: str) -> str:
-    """Those of a speaker's label or a byline are no part of a person's name. "JFK" keeps its own."""
-    return name.title() if name.isupper() and len(name.replace(".", "")) > _MAX_INITIALS else name
+def personal_name(name: str) -> str:
+    """The capitals of a speaker's label or a byline are no part of it, though "JFK" keeps its own. "Senator
+    Ann Lee" is "Ann Lee", but "Senator Lee", "Mrs John Lee" and "King Henry VIII" need their titles."""
+    words = (name.title() if name.isupper() and len(bare(name)) > _MAX_INITIALS else name).split()
+    # A comma before "Jr." would need a second one after it.
+    if len(words) > 1 and bare(words[-1]).lower() in GENERATIONS:
+        words[-2] = words[-2].removesuffix(",")
+    is_whole = len(words) - count_titles(words) > 1
+    return " ".join(words[count_titles(words, OFFICES) if is_whole else 0 :])
 
 
 def fitted(words: str, opens_sentence: bool, following: str) -> str:

@@ -5,7 +5,7 @@ from corefine.lexicon.word_lists import word_set
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import PRONOUNS, Person
 from corefine.parse.syntax import Syntax
-from corefine.parse.tags import PLURAL_TAGS, SUBJECTS
+from corefine.parse.tags import FINITE_TAGS, PLURAL_TAGS, SUBJECTS
 from corefine.rewrite.chains import Chains
 from corefine.rewrite.contractions import Contractions, is_contraction
 from corefine.rewrite.forms import ALWAYS_POSSESSIVE, ENDINGS, Phrase, fitted
@@ -224,11 +224,12 @@ def _is_either_gender(syntax: Syntax, token: int) -> bool:
 
 
 def _is_question_tag(syntax: Syntax, token: int) -> bool:
-    """As in "..., isn't she?"."""
+    """As in "..., isn't she?". A transcript may leave out the comma."""
     verb = token - 1 - (syntax.lowers[token - 1] == "n't")
-    return (
-        syntax.words[token + 1] == "?"
-        and verb > 0
-        and syntax.words[verb - 1] == ","
-        and syntax.tags[verb].startswith(("VB", "MD"))
-    )
+    if syntax.words[token + 1] != "?" or verb <= 0 or not syntax.tags[verb].startswith(("VB", "MD")):
+        return False
+    is_auxiliary = syntax.tags[verb] == "MD" or syntax.lemmas[verb] in ("be", "have", "do")
+    is_nominative = syntax.lowers[token] in ("he", "she", "they", "we", "i")
+    opening = int(syntax.sentence_starts[syntax.sentence[verb]])
+    follows_clause = not FINITE_TAGS.isdisjoint(syntax.tags[opening:verb])
+    return syntax.words[verb - 1] == "," or (is_auxiliary and is_nominative and follows_clause)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from corefine.entities.short_forms import touches_next
+from corefine.entities.short_forms import as_written, touches_next
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import PRONOUNS, Person
 from corefine.parse.syntax import Syntax
@@ -15,6 +15,7 @@ from corefine.rewrite.names import Names
 
 # Past "Tom's father's father", a pronoun inside a phrase reads better than its replacement.
 _MAX_POSSESSORS = 2
+_MAX_AUTHOR_TOKENS = 6
 
 
 class Inserted(NamedTuple):
@@ -31,6 +32,11 @@ class Phrases:
         pronouns, by token."""
         chains = self._chains
         markable, wanted = chains.markables[source], chains.markables[target]
+        if authors := _with_et_al(self._syntax, markable):
+            is_group = wanted.number == "plural" and wanted.person == Person.THIRD
+            return (
+                Phrase(authors, possessive_of(authors, False, chains.apostrophe), True) if is_group else None
+            )
         if not self._can_name(source, target) or _is_fragment_or_role(self._syntax, markable):
             return None
         if markable.name:
@@ -104,6 +110,20 @@ class Phrases:
         chains = self._chains
         speakers = (said.speaker for said in chains.linked.utterances if not said.labelled)
         return any(n is not None and chains.is_participant[n] and chains.quotation[n] < 0 for n in speakers)
+
+
+def _with_et_al(syntax: Syntax, source: Markable) -> str:
+    """All of "Moreno et al.", wherever in it the mention was taken to end; or ""."""
+    for et in range(source.first + 1, min(source.stop + 2, source.first + _MAX_AUTHOR_TOKENS, syntax.size)):
+        if syntax.lowers[et] == "et" and syntax.lowers[et + 1] in ("al", "al."):
+            author = range(source.first, et - (syntax.words[et - 1] == ","))
+            is_name = author and author.stop <= source.stop and syntax.words[source.first][0].isupper()
+            return (
+                f"{as_written(syntax, author)} et al."
+                if is_name and syntax.tags[source.first] != "DT"
+                else ""
+            )
+    return ""
 
 
 def _is_fragment_or_role(syntax: Syntax, source: Markable) -> bool:

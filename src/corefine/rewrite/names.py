@@ -5,25 +5,23 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from corefine.entities.short_forms import has_article, name_tokens, spelling
-from corefine.lexicon.titles import GENDERED_TITLES, SAINTS, TITLES
 from corefine.mentions.markable import Markable
-from corefine.mentions.names import bare
 from corefine.mentions.pronouns import PRONOUNS
+from corefine.names import bare
 from corefine.parse.syntax import Syntax
 from corefine.parse.tags import PLURAL_TAGS
 from corefine.rewrite.chains import Chains
 from corefine.rewrite.forms import (
     AGENTS,
     MODIFIERS,
+    OFFICES,
     Phrase,
     ends_like_plural,
+    personal_name,
     possessive_of,
-    without_label_capitals,
 )
 from corefine.rewrite.usual_names import UsualNames
 from corefine.rewrite.verbs import agreeing_number
-
-_OFFICES = TITLES - GENDERED_TITLES - SAINTS
 
 
 class Names:
@@ -48,10 +46,7 @@ class Names:
         article = self._takes_article(source, last, usage)
         looks_plural = self._looks_plural(source, last, article)
         if semantic_class == "person" and not markable.listed_name:
-            name = self._personal(name, markable, last)
-        if wanted.number == "plural" and (others := _et_al(syntax, last)):
-            name = f"{name} {others}"
-            return Phrase(name, possessive_of(name, False, chains.apostrophe), plural=True)
+            name = self._personal(name, last)
         if article and not name.lower().startswith("the "):
             name = f"the {name}"
         if chains.is_defined[target]:
@@ -88,7 +83,7 @@ class Names:
         if has_article(syntax, markable) or usage["article"] > usage["bare"] or name in self._roles:
             return True
         if chains.class_of(source) in AGENTS:
-            return _OFFICES.issuperset(name.split())
+            return OFFICES.issuperset(name.split())
         # "this fine Chromebook" comes back as "the Chromebook".
         return markable.apposition < 0 and syntax.child(last, ("det",)) >= 0
 
@@ -108,15 +103,10 @@ class Names:
                 return False
         return ends_like_plural(name) or syntax.tags[last] in PLURAL_TAGS
 
-    def _personal(self, name: str, markable: Markable, last: int) -> str:
-        words = without_label_capitals(name).split()
-        # "Senator Ann Lee" is "Ann Lee", but "Mrs John Lee" and "King Henry VIII" need their titles.
-        while len(markable.name) > 1 and len(words) > 2 and bare(words[0].lower()) in _OFFICES:
-            words.pop(0)
+    def _personal(self, name: str, last: int) -> str:
         suffix = last + 1 + (self._syntax.words[last + 1] == ",")
-        if bare(self._syntax.lowers[suffix]) in ("jr", "sr"):
-            words.append(spelling(self._syntax, suffix))
-        return " ".join(words)
+        has_suffix = bare(self._syntax.lowers[suffix]) in ("jr", "sr")
+        return personal_name(name) + (f" {spelling(self._syntax, suffix)}" if has_suffix else "")
 
     @cached_property
     def _roles(self) -> set[str]:
@@ -139,13 +129,6 @@ class Names:
                 counts["article" if has_article(syntax, markable) else "bare"] += 1
                 counts[agreeing_number(syntax, markable.head)] += 1
         return usage
-
-
-def _et_al(syntax: Syntax, last: int) -> str:
-    """The "et al." after a name, wherever the mention was taken to end; or ""."""
-    et = last + 1 + (syntax.words[last + 1] == ",")
-    is_there = bare(syntax.lowers[et]) == "et" and bare(syntax.lowers[min(et + 1, syntax.size)]) == "al"
-    return "et al." if is_there else ""
 
 
 def _is_one_of_several(syntax: Syntax, markable: Markable, last: int, looks_plural: bool) -> bool:

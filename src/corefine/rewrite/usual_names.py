@@ -11,7 +11,7 @@ from typing import NamedTuple
 from corefine.entities.usual_name import Use, UsualName, lengthens, usual_name
 from corefine.names import count_titles, fold, is_acronym, read_name, without_titles
 from corefine.results import Mention, Resolution
-from corefine.rewrite.forms import apostrophe_of, ends_like_plural, possessive_of, without_label_capitals
+from corefine.rewrite.forms import apostrophe_of, ends_like_plural, personal_name, possessive_of
 
 _PHRASE = re.compile(r"(?P<the>[Tt]he\s+)?(?P<words>.+?)(?P<ending>['’]s|(?<=s)['’])?", re.DOTALL)
 _ENDING = re.compile(r"['’]s\b")
@@ -55,7 +55,7 @@ class UsualNames:
 
     def full_name(self, entity: int) -> str:
         name = self.of(entity).full
-        return without_label_capitals(name) if self._is_person(entity) else name
+        return personal_name(name) if self._is_person(entity) else name
 
     def source_of(self, entity: int) -> int:
         """The first mention that has the full name."""
@@ -89,7 +89,7 @@ class UsualNames:
         return self._possessive(name, entity) if possessive else name
 
     def instead_of(self, words: str, mention: Mention) -> str | None:
-        """`words`, which are those of `mention`, with the full name. None if that would say something else."""
+        """`words`, which are those of `mention`, with the full name. None if that says something else."""
         phrase, entity = _PHRASE.fullmatch(words), mention.entity_id
         if phrase is None or not self.has_name(entity):
             return None

@@ -72,7 +72,7 @@ def _own_finite(syntax: Syntax, pronoun: int) -> int | None:
     parsed = _finite(syntax, syntax.heads[pronoun]) if syntax.labels[pronoun] in SUBJECTS else None
     if is_contraction(syntax, pronoun + 1):
         return pronoun + 1
-    if syntax.lowers[after] in _WITHOUT_THIRD_PERSON and parsed != before:
+    if parsed != before and not _WITHOUT_THIRD_PERSON.isdisjoint(syntax.lowers[pronoun + 1 : after + 1]):
         return None
     if parsed == before:
         # In "where're they", a full form would need a space.
@@ -119,6 +119,9 @@ def _conjoined_verbs(syntax: Syntax, finite: int) -> list[int] | None:
         # "I want to sing and dance" may be parsed either way, and "I have it, but wait" is an order.
         may_be_order = form == "VB" and "," in syntax.words[verb - 2 : verb]
         is_certain = not (may_be_order or rivals & {"VB", "VBP"}) if is_own else bool(rivals & {form, "VBP"})
+        # After a past, "wound" or "lay" is more likely another past than a present.
+        if is_own and syntax.tags[finite] == "VBD" and syntax.lemmas[verb] not in ("be", "have", "do"):
+            return None
         if not is_certain:
             return None
         if is_own:
