@@ -8,12 +8,13 @@ from corefine.rewrite.chains import Chains
 from corefine.rewrite.evidence import FEATURES, source_features
 from corefine.rewrite.policy import Policy
 from corefine.rewrite.sources import find_targets, source_pairs
+from corefine.voices.layout import read_voices
 
 
 @pytest.fixture(scope="module")
 def features(parser):
     syntax, linked = marked(parser, "{Ann}1 met {Sue}2. {She}1 waved. {She}1 left.")
-    chains = Chains(syntax, linked, build_resolution(syntax, linked, ()))
+    chains = Chains(syntax, read_voices(syntax), linked, build_resolution(syntax, linked, ()))
     pairs = source_pairs(chains, find_targets(chains, Policy()))
     return lambda *names: source_features(chains, pairs, names)
 

@@ -206,7 +206,7 @@ def test_a_labelled_turn_is_rewritten_but_for_what_it_quotes(parser):
 def in_turn(parser, words):
     """Tom says the words to Ann."""
     syntax, linked = marked(parser, "{Ann}2: Hello.\n\n{Tom}1: " + words)
-    turn = Utterance(linked.markables[1].stop + 1, syntax.size, 1, 0, 1.0, labelled=True)
+    turn = Utterance(linked.markables[1].stop + 1, syntax.size, 1, 0, 1.0, 1.0, labelled=True)
     found = rewritten(syntax, dataclasses.replace(linked, utterances=(turn,)), replace=())
     return found.resolved_text.partition("Tom: ")[2]
 

@@ -17,7 +17,7 @@ def test_the_confidence_follows_the_annotation(parser):
         GoldMention(m.first, m.stop, m.head, False, number % 4 if number % 2 else 0)
         for number, m in enumerate(linked.markables)
     ]
-    unseen = [(Analysis(syntax, {}, None), linked, gold)]
+    unseen = [(Analysis(syntax, read_voices(syntax), {}, None), linked, gold)]
     assert train_sources(unseen, Booster(threads=1)) == {}
     forest = Forest(train_sources(unseen * 6, Booster(threads=1))[FOREST])
     assert (
@@ -30,7 +30,9 @@ def test_a_set_that_marks_only_people_says_nothing_of_things(parser):
     syntax, linked = marked(parser, "{Ann}1 sold {a boat}2. {She}1 hated {it}2. " * 50)
     people = [GoldMention(m.first, m.stop, m.head, False, 0) for m in linked.markables[::2]]
     forest = Forest(
-        train_sources([], Booster(threads=1), [(Analysis(syntax, {}, None), linked, people)] * 12)[FOREST]
+        train_sources(
+            [], Booster(threads=1), [(Analysis(syntax, read_voices(syntax), {}, None), linked, people)] * 12
+        )[FOREST]
     )
     assert (
         rewritten(syntax, linked, forest=forest, least=0.8).resolved_text

@@ -112,7 +112,7 @@ class Names:
     def _roles(self) -> set[str]:
         """Labels such as "Interviewer", which need an article in a sentence."""
         chains = self._chains
-        heads = {turn.head for turn in chains.voices.turns if turn.is_role}
+        heads = {plate.head for plate in chains.voices.nameplates if plate.is_role}
         labels = zip(chains.spellings, chains.head.tolist(), strict=True)
         return {label.lower() for label, head in labels if head in heads and label[-1:].isalpha()}
 

@@ -14,7 +14,6 @@ from corefine.rewrite.lending import Phrases
 from corefine.rewrite.policy import REPLACEABLE, Policy
 from corefine.rewrite.rewriter import FOREST
 from corefine.rewrite.sources import find_targets, source_pairs
-from corefine.speakers.assignment import with_speakers
 from corefine.train.alignment import GoldMention
 from corefine.train.boosting import Booster, Choices
 from corefine.train.labels import corefer, exact_clusters, gold_clusters
@@ -54,7 +53,7 @@ def _choices(analysis: Analysis, linked: Linked, gold: list[GoldMention], is_exa
     if not any(linked.links):
         return None
     syntax = analysis.syntax
-    chains = Chains(syntax, linked, build_resolution(syntax, linked, ()), analysis.encoding)
+    chains = Chains(syntax, analysis.voices, linked, build_resolution(syntax, linked, ()), analysis.encoding)
     targets = find_targets(chains, Policy.of(0, REPLACEABLE))
     # Only a source that has words to lend is ever chosen.
     pairs, phrases = (
