@@ -111,7 +111,7 @@ data: $(VENV)/.installed
 	$(BIN)/python tools/fetch_data.py $(DATA) $(if $(KEEP_DIFFERENT),--keep-different) \
 		$(if $(CORPUS),--corpus $(CORPUS)) $(OPTIONS)
 
-# make score [SPLIT=dev] [PARTS="coreference gender speakers it litbank"]
+# make score [SPLIT=dev] [PARTS="coreference gender speakers it search litbank"]
 score: setup $(if $(filter litbank,$(or $(PARTS),litbank)),setup-train)
 	$(BIN)/python tools/figures.py $(DATA) $(PARTS) --split $(or $(SPLIT),test)
 

@@ -80,7 +80,7 @@ class Resolver(Reloadable):
         self._finder = MarkableFinder(model.forests["left"], model.forests["right"], lexicon)
         self._linker = LearnedLinker(model.forests, model.arrays)
         self._paper = None if method == "model" else PaperLinker(model.forests, method, lexicon)
-        self._rewriter = Rewriter.of(model, encoder is not None, policy)
+        self._rewriter = Rewriter.of(model, encoder is not None, policy, it_finder.classifier.counter)
         self._parser = load_parser()
         self.provenance = {**it_finder.provenance, **lexicon.provenance, "coref_model": model.checksum}
         """Checksums of the index, models and tables in use."""

@@ -15,13 +15,16 @@ from corefine.evaluate.chain_scores import (
     score_chains,
 )
 from corefine.evaluate.gold_gap import read_gap, read_winogender
+from corefine.evaluate.gold_questions import is_questions, read_questions
 from corefine.evaluate.gold_quotations import LITBANK_QUOTATIONS, read_litbank_quotations, read_novels
 from corefine.evaluate.hard_cases import EVERY_PRONOUN, read_hard_cases
 from corefine.evaluate.official import check_free, write_official
 from corefine.evaluate.pronoun_scores import score_gap, score_winogender
 from corefine.evaluate.replacement_scores import score_replacements
+from corefine.evaluate.retrieval_scores import score_retrieval
 from corefine.evaluate.speaker_scores import score_novels, score_speakers
 from corefine.results import Resolution
+from corefine.rewrite.policy import CHUNK_CHARS, MIN_CONFIDENCE
 
 Resolve = Callable[..., Iterator[Resolution]]
 """Takes texts and, for hard cases, the arguments `min_confidence` and `replace` of `load`."""
@@ -29,7 +32,7 @@ Resolve = Callable[..., Iterator[Resolution]]
 
 @dataclass(frozen=True)
 class ChainOptions:
-    """What applies only to CoNLL-2012, CorefUD and LitBank."""
+    """What applies only to some kinds of gold data."""
 
     singletons: bool = False
     by_genre: bool = False
@@ -38,6 +41,8 @@ class ChainOptions:
     force: bool = False
     split: str = "test"
     fold: int = 0
+    chunk_size: int = CHUNK_CHARS
+    min_confidence: float = MIN_CONFIDENCE
 
 
 @dataclass(frozen=True)
@@ -65,6 +70,8 @@ def score_files(paths: Sequence[Path], methods: Mapping[str, Resolve], options: 
         )
     if kind in ("PDNC", "LitBank's speakers"):
         return _score_speakers(name, kind, paths, methods, options)
+    if kind == "questions":
+        return _score_questions(name, paths, methods, options)
     if kind == "hard cases":
         return _score_hard_cases(name, paths, methods)
     read, score = (read_gap, score_gap) if kind == "GAP" else (read_winogender, score_winogender)
@@ -81,6 +88,8 @@ def _kind(path: Path) -> str:
         has_speakers = any(name.startswith(LITBANK_QUOTATIONS) for name in datasets.read_archive(path))
         return "LitBank's speakers" if has_speakers else "LitBank"
     line = datasets.first_line(path)
+    if is_questions(line):
+        return "questions"
     if line.startswith("{") and '"quotations":' in line:
         return "PDNC"
     if line.startswith("{") and '"marked"' in line:
@@ -138,6 +147,20 @@ def _score_speakers(
         score = partial(score_speakers, [quotations for _, quotations in gold])
     figures = {method: score(resolve(texts)) for method, resolve in methods.items()}
     return Scorecard(f"{name}. Documents: {len(texts):,}", figures)
+
+
+def _score_questions(
+    name: str, paths: Sequence[Path], methods: Mapping[str, Resolve], options: ChainOptions
+) -> Scorecard:
+    documents = [document for path in paths for document in read_questions(path)]
+    if not (n_questions := sum(len(document.questions) for document in documents)):
+        raise CorefineError(f"{name} holds no question. Give each its `question`, `start` and `end`.")
+    texts, size = [document.text for document in documents], options.chunk_size
+    figures = {
+        method: score_retrieval(documents, resolve(texts), size, options.min_confidence)
+        for method, resolve in methods.items()
+    }
+    return Scorecard(f"{name}, BM25 over chunks of {size:,} characters. Questions: {n_questions:,}", figures)
 
 
 def _score_hard_cases(name: str, paths: Sequence[Path], methods: Mapping[str, Resolve]) -> Scorecard:

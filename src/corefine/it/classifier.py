@@ -55,7 +55,8 @@ class ItClassifier:
             raise CorefineError(f"There is no method {method!r} for 'it'. Choose {', '.join(METHODS)}.")
         folder = model_part(model_folder, "it", fast)
         self._index, self._method = index, method
-        self._asker = Asker(index.counter(backend))
+        self.counter = index.counter(backend)
+        self._asker = Asker(self.counter)
         self._calibrated = constants_for(index.n_tokens, load_calibration(folder))
         self._model = ItModel.load(folder) if method == "model" else None
         self.constants = PAPER_CONSTANTS if paper_constants else self._calibrated

@@ -17,3 +17,11 @@ SENTENCE_BREAK = re.compile(
     rf"\n[^\S\n]*\n|[{STOPS}]{_NOT_ABBREVIATED}[{CLOSERS}”’]*(?:\[{NOTE_NUMBERS}\])*\s+(?=[\"'“‘(]*[A-Z])"
 )
 """From the end of one sentence's last word to the start of the next sentence."""
+
+_ENDS_STATEMENT = re.compile(rf"[{STOPS}…][{CLOSERS}”’\]\[\d]*\s*\Z")
+_MAX_HEADING_CHARS = 100
+
+
+def is_heading(paragraph: str) -> bool:
+    """Short, and no sentence."""
+    return len(paragraph) < _MAX_HEADING_CHARS and not _ENDS_STATEMENT.search(paragraph)

@@ -129,7 +129,20 @@ def _as_stated(chains: Chains, pairs: Pairs, confidence: NDArray[np.float64]) ->
     """Where the document states who *I*, *we* or *you* is, that name is as sure as the link."""
     for row in np.flatnonzero(chains.is_stated[pairs.anaphor]).tolist():
         target, source = pairs.anaphor[row], pairs.antecedent[row]
-        link, stated = chains.linked.links[target], chains.stated_name[target]
-        if link and stated >= 0 and set(chains.markables[stated].name) <= set(chains.markables[source].name):
-            confidence[row] = link.score
+        link, stated, said = (
+            chains.linked.links[target],
+            chains.stated_name[target],
+            chains.utterances[target],
+        )
+        sure = link and link.score
+        if said and not link and stated >= 0:
+            # The first *I* of a letter has no link, since the signature follows it.
+            sure = (
+                said.confidence
+                if stated == said.speaker
+                else min(confidence[row], said.addressee_confidence or 0)
+            )
+        if sure is not None and stated >= 0:
+            is_label = set(chains.markables[stated].name) <= set(chains.markables[source].name)
+            confidence[row] = sure if is_label else min(sure, confidence[row])
     return confidence

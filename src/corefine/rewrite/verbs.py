@@ -82,7 +82,7 @@ def _own_finite(syntax: Syntax, pronoun: int) -> int | None:
         is_inverted = syntax.lowers[before] in ("do", "have", "are", "were", "am") and not _has_subject(
             syntax, before
         )
-        return None if is_inverted else after
+        return None if is_inverted and syntax.sentence[before] == syntax.sentence[pronoun] else after
     return parsed if parsed is not None and syntax.tags[parsed] in FINITE_TAGS else None
 
 

@@ -16,6 +16,7 @@ from corefine.numeric.trees import Forest
 from corefine.parse.parser import BATCH_CHARS, load_parser
 from corefine.parse.syntax import Syntax
 from corefine.pipeline import load_it_finder
+from corefine.speakers.assignment import with_speakers
 from corefine.train.alignment import place_clusters
 from corefine.train.boosting import Booster
 from corefine.train.labels import complete_labels, people_labels, pronoun_labels
@@ -110,7 +111,10 @@ class CorefTrainer:
             )
         forests = self._forests | linker.models
         if self._learns_all:
-            forests |= train_sources(linker.unseen, analyses, booster)
+            analysis_of = {analysis.syntax: analysis for analysis in analyses}
+            unseen = [(analysis_of[e.discourse.syntax], linked, e.gold or []) for e, linked in linker.unseen]
+            spoken = ((a, with_speakers(a.syntax, a.voices, linked), gold) for a, linked, gold in unseen)
+            forests |= train_sources(spoken, booster)
         details = {
             "seed": booster.seed,
             "documents": len(self.parses),
