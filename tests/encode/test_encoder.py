@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import corefine
 from corefine.encode.encoder import Encoder
-from corefine.encode.folder import TOKENIZER
+from corefine.encode.folder import TOKENIZER, stored_framing
 from corefine.encode.inputs import Framing, split_pieces, split_words, windows
 from corefine.encode.vocabulary import Vocabulary
 from corefine.parse.syntax import Syntax
@@ -38,16 +38,41 @@ def loaded_by(code, home):
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)
-@given(st.lists(st.sampled_from(["a", "Ann", "\n\n", "'", "qzxjkv", "\x07", "漢" * 40, " "]), max_size=80))
-def test_each_word_is_answered_by_one_window_that_holds_it(parts):
+@given(
+    st.lists(st.sampled_from(["a", "Ann", "\n\n", "'", ". ", "qzxjkv", "\x07", "漢" * 40, " "]), max_size=80),
+    st.sampled_from([0, 3]),
+)
+def test_each_word_is_answered_by_one_window_that_holds_it(parts, slack):
     words = split_words("Go " + "".join(parts))
     pieces = split_pieces(words, PIECES)
-    cut = list(windows(pieces, Framing(core=12, left=4, right=2)))
+    cut = list(windows(words, PIECES, Framing(core=12, left=4, right=2, slack=slack)))
     assert (
         np.concatenate([window.ids[window.first] for window in cut]).tolist()
         == pieces.ids[pieces.first].tolist()
     )
-    assert all(len(window.ids) <= 20 and window.last.max() < len(window.ids) - 1 for window in cut)
+    assert all(
+        len(window.ids) <= 20 + 2 * slack and window.last.max() < len(window.ids) - 1 for window in cut
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "slack", "answered", "context_after"),
+    [
+        ("We saw the old man. He saw us and ran off at once.", 3, 6, 0),
+        ('We saw the "man." He saw us and ran off at once', 3, 7, 0),
+        ("We saw the old man\n\nhe saw us and ran off at once.", 3, 6, 0),
+        ("We saw the old Mr. Hill and he then ran off at once.", 3, 8, 2),
+        ("We saw the old man. He saw us and ran off at once.", 0, 8, 2),
+    ],
+)
+def test_a_window_ends_with_a_sentence_that_ends_nearby(text, slack, answered, context_after):
+    first, _ = windows(split_words(text), PIECES, Framing(core=10, left=4, right=2, slack=slack))
+    assert (len(first.first), len(first.ids) - 2) == (answered, answered + context_after)
+
+
+def test_an_encoder_stored_without_windows_keeps_those_of_its_time(tmp_path):
+    (tmp_path / "model.json").write_text('{"format_version": 1, "files": {}}')
+    assert stored_framing(tmp_path) == Framing(core=320, left=48, right=16, slack=0)
 
 
 def test_spans_are_found_across_the_ends_of_windows(parser):

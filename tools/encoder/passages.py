@@ -1,8 +1,9 @@
-"""The student's unlabelled text: passages of mixed length from the corpus and from novels."""
+"""The student's unlabelled text: passages of mixed length from the corpus, novels and science."""
 
 import random
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 from sources.github import GitHub
@@ -26,22 +27,64 @@ MILLIONS_OF_WORDS = {
     "congress_press": 1,
     "own": 34,
 }
+# Slimming reads far less, so it takes a little of many texts.
+THOUSANDS_TO_RELEARN = {
+    "allsides_news": 260,
+    "wikipedia_recent": 300,
+    "changelog_podcasts": 90,
+    "au_pm_transcripts": 50,
+    "oanc_part": 170,
+    "wcxb_webpages": 110,
+    "lesswrong_posts": 70,
+    "congress_press": 20,
+    "own": 1000,
+}
+THOUSANDS_OF_FICTION, THOUSANDS_OF_SCIENCE = 260, 110
+FIRST_TEXTS, FIRST_PASSAGES = 6000, 12
 AFTER_THE_ANNOTATED_OPENING = slice(30_000, 700_000)
 # In words and marks. Some passages are one sentence, so that the student also learns short inputs.
 FIRST_SIZES, LATER_SIZES = (300, 700, 1000), (8, 8, 25, 25, 90, 300, 700, 1000, 1000)
 LONGEST_SENTENCE = 1500
 
 
-def corpus_texts(data: Path) -> Iterator[str]:
+def corpus_files(data: Path) -> dict[str, Path]:
     paths = {name: path for name in MILLIONS_OF_WORDS if (path := data / f"corpus/{name}.jsonl.zst").exists()}
     if not paths:
         raise CorefineError(f"{data} holds no corpus. Run `make data`.")
-    for name, path in paths.items():
-        texts, words = [record.text for record in read_documents(path) if isinstance(record, Document)], 0
+    return paths
+
+
+def texts_in(path: Path) -> Iterator[str]:
+    return (record.text for record in read_documents(path) if isinstance(record, Document))
+
+
+def corpus_texts(data: Path) -> Iterator[str]:
+    for name, path in corpus_files(data).items():
+        texts, words = list(texts_in(path)), 0
         for text in random.Random(0).sample(texts, len(texts)):
             if words < MILLIONS_OF_WORDS[name] * 1e6:
                 words += len(text.split())
                 yield text
+
+
+def relearning_passages(data: Path) -> list[str]:
+    """For fiction and science, the training texts of LitBank and, if it is there, CRAFT join the corpus."""
+    fiction = [document.text for document in datasets.litbank(data, "train")]
+    science = list(texts_in(craft)) if (craft := data / "gold/craft/train.jsonl.gz").exists() else []
+    # There is little fiction, so it is read again with other cuts.
+    fiction += [text[len(text) // 5 :].partition(" ")[2] for text in fiction]
+    sources = [(fiction, THOUSANDS_OF_FICTION), (science, THOUSANDS_OF_SCIENCE)]
+    for name, path in corpus_files(data).items():
+        sources.append((list(islice(texts_in(path), FIRST_TEXTS)), THOUSANDS_TO_RELEARN[name]))
+    return [passage for texts, thousands in sources for passage in openings(texts, 1000 * thousands)]
+
+
+def openings(texts: list[str], words: int) -> Iterator[str]:
+    for text in random.Random(0).sample(texts, len(texts)):
+        for passage in islice(passages([text]), FIRST_PASSAGES):
+            yield passage
+            if (words := words - len(passage.split())) <= 0:
+                return
 
 
 def novels(github: GitHub, data: Path) -> Iterator[str]:

@@ -15,15 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefine.encode.facts import pair_facts
-from corefine.encode.folder import ENCODER_FORMAT, TOKENIZER
-from corefine.encode.inputs import (
-    MAX_WIDTH,
-    READ_SCHEMES,
-    Framing,
-    Words,
-    split_pieces,
-    windows,
-)
+from corefine.encode.folder import ENCODER_FORMAT, TOKENIZER, stored_framing
+from corefine.encode.inputs import MAX_WIDTH, READ_SCHEMES, Framing, Words, windows
 from corefine.encode.passage import Passage
 from corefine.encode.vocabulary import Vocabulary
 from corefine.numeric.columns import Floats, Ints, group_starts
@@ -59,6 +52,7 @@ class Encoder:
         # A model that was trained on other conventions names the scheme that stands in for the first.
         self._schemes = [ENCODER_FORMAT.open(folder).get("scheme", 0), *range(1, READ_SCHEMES)]
         self.folder, self.checksum = folder, ENCODER_FORMAT.checksum(folder)
+        self._framing = stored_framing(folder)
         self._sessions: dict[str, Any] = {}
 
     def read(self, syntax: Syntax) -> Reading:
@@ -68,7 +62,7 @@ class Encoder:
         waiting: list[Floats] = []
         # It grows in place, so the vectors of a book are held once.
         span_vectors = bytearray()
-        for vectors, it_logits in self._windows(passage.words):
+        for vectors, it_logits in self.read_windows(passage.words, self._framing):
             it.append(it_logits)
             held = np.concatenate([*waiting, vectors])
             # A span may end in the next window, so the last words wait for it.
@@ -92,7 +86,8 @@ class Encoder:
     def read_it(self, syntax: Syntax, first: int, stop: int) -> Floats:
         """`Reading.it` for the tokens from `first` up to `stop`, which are read alone, as one paragraph."""
         passage = Passage.of(syntax, np.arange(first, stop), np.zeros(0, dtype=np.int64))
-        return np.concatenate([it for _, it in self._windows(passage.words)])[passage.word_of_token]
+        found = self.read_windows(passage.words, self._framing)
+        return np.concatenate([it for _, it in found])[passage.word_of_token]
 
     def compare(self, reading: Reading, later: Ints, earlier: Ints) -> tuple[Floats, Floats]:
         """For pairs of spans, sorted by `later`: the logit that they are one entity, and the score of the
@@ -107,8 +102,9 @@ class Encoder:
             )
         return scores[0], scores[1]
 
-    def _windows(self, words: Words) -> Iterator[list[Floats]]:
-        for window in windows(split_pieces(words, self._vocabulary), Framing()):
+    def read_windows(self, words: Words, framing: Framing) -> Iterator[list[Floats]]:
+        """For each window: the vectors of its words, and their logits as an *it*."""
+        for window in windows(words, self._vocabulary, framing):
             yield self._run(
                 "words", window.ids[None], window.shapes[None], window.first[None], window.last[None]
             )

@@ -4,11 +4,16 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from corefine.encode.inputs import Framing
 from corefine.storage.manifest import StoredFormat
 
 ENCODER_FORMAT = StoredFormat("encoder", "model.json", 1, "corefine train")
 GRAPHS = ("words", "mentions", "spans", "pairs")
 CONFIG, TOKENIZER = "config.json", "tokenizer.json"
+
+
+def stored_framing(folder: Path) -> Framing:
+    return Framing(**ENCODER_FORMAT.open(folder).get("windows", {}))
 
 
 def copy_encoder(source: Path, folder: Path, **details: Any) -> None:

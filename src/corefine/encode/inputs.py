@@ -31,6 +31,13 @@ _PLAIN = str.maketrans("‘’“”`–—", "''\"\"'--")
 _PARAGRAPH = "¶"
 
 
+def _key(form: str) -> int:
+    return zlib.crc32(form.lower().encode(errors="replace"))
+
+
+_STOP_KEYS, _QUOTE_KEYS = (list(map(_key, marks)) for marks in (".?!", "'\""))
+
+
 @dataclass(frozen=True, slots=True)
 class Words:
     """A word is a run of letters and digits, one other character, or a blank line."""
@@ -54,11 +61,16 @@ class Pieces:
 
 @dataclass(frozen=True, slots=True)
 class Framing:
-    """How many pieces a window answers for, its context on each side, and the ids that enclose it."""
+    """How many pieces a window answers for, its context on each side, and the ids that enclose it.
+
+    The defaults are those of a stored encoder whose manifest names no windows, so they never change.
+    """
 
     core: int = 320
     left: int = 48
     right: int = 16
+    slack: int = 0
+    """A window's end moves by less than this to the end of a sentence, where it needs no context after it."""
     opening: int = 101
     closing: int = 102
 
@@ -72,7 +84,7 @@ def split_words(text: str) -> Words:
     rows = [
         (
             form[0].isupper() + (form[0].isupper() and len(form) > 1 and form.isupper()),
-            zlib.crc32(form.lower().encode(errors="replace")),
+            _key(form),
             form != _PARAGRAPH,
         )
         for form in forms
@@ -98,12 +110,15 @@ def split_pieces(words: Words, vocabulary: Vocabulary) -> Pieces:
     return Pieces(ids, words.shapes.repeat(sizes), first, np.maximum(stops - 1, first))
 
 
-def windows(pieces: Pieces, framing: Framing) -> Iterator[Pieces]:
-    """Windows of equal length. Each answers for the words that begin in its core, in order."""
+def windows(words: Words, vocabulary: Vocabulary, framing: Framing) -> Iterator[Pieces]:
+    """Windows of about equal length. Each answers for the words that begin in its core, in order."""
+    pieces = split_pieces(words, vocabulary)
     size = len(pieces.ids)
-    cuts = [*range(0, size, math.ceil(size / math.ceil(size / framing.core))), size]
-    for start, stop in pairwise(cuts):
-        low, high = max(0, start - framing.left), min(size, stop + framing.right)
+    step = math.ceil(size / math.ceil(size / framing.core))
+    sentences = pieces.first[_sentence_starts(words)] if step < size else pieces.first[:0]
+    cuts = [(0, 0), *(_cut_near(place, sentences, framing) for place in range(step, size, step)), (size, 0)]
+    for (start, _), (stop, right) in pairwise(cuts):
+        low, high = max(0, start - framing.left), min(size, stop + right)
         own = slice(*pieces.first.searchsorted([start, stop]))
         if own.stop > own.start:
             yield Pieces(
@@ -112,6 +127,22 @@ def windows(pieces: Pieces, framing: Framing) -> Iterator[Pieces]:
                 pieces.first[own] - low + 1,
                 pieces.last[own].clip(max=high - 1) - low + 1,
             )
+
+
+def _sentence_starts(words: Words) -> Ints:
+    """Only the sure ones: the full stop after a word with a capital may be that of *Mr.*"""
+    glued, capital = np.divmod(words.shapes, SHAPES // 2)
+    is_end = np.isin(words.keys, _STOP_KEYS)
+    is_end[1:] &= capital[:-1] == 0
+    is_end[1:] |= is_end[:-1] & np.isin(words.keys[1:], _QUOTE_KEYS) & (glued[1:] == 1)
+    may_open = (glued == 0) & ((capital > 0) | np.isin(words.keys, _QUOTE_KEYS))
+    return 1 + np.flatnonzero(is_end[:-1] & may_open[1:] | (words.keys[:-1] == _key(_PARAGRAPH)))
+
+
+def _cut_near(place: int, sentences: Ints, framing: Framing) -> tuple[int, int]:
+    """Where a window ends, and how much context follows it."""
+    near = sentences[slice(*sentences.searchsorted([place - framing.slack + 1, place + framing.slack]))]
+    return (int(near[np.abs(near - place).argmin()]), 0) if len(near) else (place, framing.right)
 
 
 def _enclosed(values: NDArray, opening: int, closing: int) -> Ints:

@@ -12,7 +12,7 @@ import torch
 from toy_encoders import toy_lessons, write_base
 
 from corefine.encode.encoder import Encoder
-from corefine.encode.folder import TOKENIZER
+from corefine.encode.folder import TOKENIZER, stored_framing
 from corefine.encode.inputs import MAX_WIDTH, READ_SCHEMES, Framing, split_words
 from corefine.encode.passage import Passage
 from corefine.encode.vocabulary import Vocabulary
@@ -71,7 +71,7 @@ def assert_runs_as_defined(folder, network, syntax, tolerance):
         encoder.read(syntax),
         Passage.of(syntax, np.arange(syntax.size), syntax.parsed.paragraph_starts),
     )
-    *inputs, keys = Batcher(Vocabulary.load(folder / TOKENIZER), Framing())([passage.words])
+    *inputs, keys = Batcher(Vocabulary.load(folder / TOKENIZER), stored_framing(folder))([passage.words])
     _, first, width, *_ = reading.words
     chosen = torch.tensor(first * MAX_WIDTH + width - 1)
     words, it = network.eval().words(*inputs)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from corefine.encode.inputs import CLASSES, MAX_WIDTH, Framing, Words, split_pieces, windows
+from corefine.encode.inputs import CLASSES, MAX_WIDTH, Framing, Words, windows
 from corefine.encode.vocabulary import Vocabulary
 from corefine.evaluate.gold import GoldDocument
 
@@ -37,7 +37,7 @@ class Batcher:
     framing: Framing
 
     def __call__(self, texts: Sequence[Words]) -> Batch:
-        framed = [list(windows(split_pieces(words, self.vocabulary), self.framing)) for words in texts]
+        framed = [list(windows(words, self.vocabulary, self.framing)) for words in texts]
         every = [window for text in framed for window in text]
         ids, firsts, lasts, done = _padded([window.ids for window in every]), [], [], 0
         for text in framed:

@@ -54,20 +54,20 @@ def label(
     loader: DataLoader = DataLoader(batches, None, collate_fn=collate, num_workers=workers)
     for own, *theirs in loader:
         with torch.no_grad(), half_precision(device):
-            targets = _targets(networks, [batch.to(device) for batch in theirs])
+            theirs = [batch.to(device) for batch in theirs]
+            read = [network.words(*batch[:-1]) for network, batch in zip(networks, theirs, strict=True)]
+            targets = answers(networks, read, theirs[0].keys)
+            targets["states"] = (read[0][0] * _STATE_SCALE).round().clamp(-127, 127).to(torch.int8)
         yield own._asdict() | {name: tensor.cpu() for name, tensor in targets.items()}
 
 
-def _targets(teachers: list[EncoderNetwork], batches: list[Batch]) -> Targets:
-    """The teachers' mean probabilities, and the first teacher's word vectors."""
+def answers(teachers: list[EncoderNetwork], read: list[tuple[Tensor, Tensor]], keys: Tensor) -> Targets:
+    """The teachers' mean probabilities. `read` has what `words` gave for each."""
 
     def mean(tensors: Iterator[Tensor]) -> Tensor:
         return torch.stack(list(tensors)).mean(0).half()
 
-    keys = batches[0].keys
-    words, its = zip(
-        *(teacher.words(*batch[:-1]) for teacher, batch in zip(teachers, batches, strict=True)), strict=True
-    )
+    words, its = zip(*read, strict=True)
     logits = [mention_logits(*each, keys, range(READ_SCHEMES)) for each in zip(teachers, words, strict=True)]
     mentions = mean(each.sigmoid() for each in logits)
     chosen = likeliest(mentions[0] + 0.02 * mentions[1])
@@ -82,7 +82,6 @@ def _targets(teachers: list[EncoderNetwork], batches: list[Batch]) -> Targets:
         "same": mean(each.same.sigmoid() for each in links),
         "antecedents": mean(each.antecedents.softmax(-1) for each in links),
         "classes": mean(each.classes.softmax(-1) for each in links),
-        "states": (words[0] * _STATE_SCALE).round().clamp(-127, 127).to(torch.int8),
     }
 
 
@@ -103,36 +102,36 @@ def distil(
     for _ in range(passes):
         for path in shuffler.sample(labelled, len(labelled)):
             targets = {name: tensor.to(device) for name, tensor in load(path).items()}
+            targets["states"] = targets["states"] / _STATE_SCALE
+            targets["shapes"] = with_some_case_lost(targets["shapes"])
             with half_precision(device):
                 loss = student_loss(student, bridge, targets)
             optimiser.step(loss)
             progress.advance(1)
 
 
-def student_loss(student: EncoderNetwork, bridge: nn.Module, targets: Targets) -> Tensor:
-    """`bridge` maps the student's word vectors to the first teacher's."""
-    batch, chosen, mentions = (
-        Batch(*map(targets.__getitem__, Batch._fields)),
-        targets["chosen"],
-        targets["mentions"],
-    )
-    *inputs, keys = batch._replace(shapes=_with_some_case_lost(batch.shapes))
+def student_loss(
+    student: EncoderNetwork, bridge: nn.Module, targets: Targets, closeness: float = 2.0
+) -> Tensor:
+    """`bridge` maps the student's word vectors to the first teacher's; `closeness` weighs their distance."""
+    *inputs, keys = map(targets.__getitem__, Batch._fields)
+    chosen, mentions = targets["chosen"], targets["mentions"]
     words, it = student.words(*inputs)
     logits = mention_logits(student, words, keys, range(READ_SCHEMES))
     links = link(student, words, keys, chosen, logits[0].gather(1, chosen))
     likely = mentions[0].gather(1, chosen).float()
     total, wanted = likely.sum(), SideAnswers(mentions[1:], targets["classes"], targets["it"])
-    distance = (bridge(words).float() - targets["states"] / _STATE_SCALE).square().mean(-1)
+    distance = (bridge(words).float() - targets["states"]).square().mean(-1)
     return (
         mention_loss(logits[0], mentions[0], total)
         + pair_loss(links.same, targets["same"], (likely[:, :, None] * likely[:, None]).tril(-1), total)
         + 3 * divergence(links.antecedents, targets["antecedents"], likely + 0.1)
         + side_loss(SideAnswers(logits[1:], links.classes, it), wanted, keys, chosen, total)
-        + 2 * distance[keys != NO_WORD].mean()
+        + closeness * distance[keys != NO_WORD].mean()
     )
 
 
-def _with_some_case_lost(shapes: Tensor) -> Tensor:
+def with_some_case_lost(shapes: Tensor) -> Tensor:
     """A few windows lose their capitals, or have only capitals."""
     draw, lower = torch.rand(len(shapes), 1, device=shapes.device), shapes - shapes % _CASES
     return torch.where(draw < 0.03, lower, torch.where(draw > 0.99, lower + 2 * (shapes < _CASES), shapes))

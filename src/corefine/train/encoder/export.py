@@ -7,6 +7,7 @@ import copy
 import logging
 import warnings
 from collections.abc import Callable
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -20,8 +21,9 @@ from transformers import AutoConfig, AutoModel
 from corefine.encode.facts import N_FACTS
 from corefine.encode.folder import CONFIG, ENCODER_FORMAT, GRAPHS, TOKENIZER, copy_encoder
 from corefine.encode.inputs import READ_SCHEMES
-from corefine.encode.vocabulary import Vocabulary
-from corefine.train.encoder.network import EncoderNetwork
+from corefine.train.encoder.batches import Batcher
+from corefine.train.encoder.network import EncoderNetwork, resize
+from corefine.train.encoder.outliers import INPUT_SCALE
 
 # Seven bits: with eight, processors without VNNI overflow in ONNX Runtime's integer products.
 _MATRIX_LEVELS, _TABLE_LEVELS = 63, 127
@@ -37,11 +39,15 @@ def _rounded(rows: Tensor, levels: int) -> tuple[Tensor, Tensor]:
 class _Int8Linear(nn.Module):
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
-        levels, scale = _rounded(linear.weight.data, _MATRIX_LEVELS)
+        self.input_scale: Tensor | None
+        self.register_buffer(INPUT_SCALE, getattr(linear, INPUT_SCALE, None))
+        levels, scale = _rounded(linear.weight.data / getattr(linear, INPUT_SCALE, 1), _MATRIX_LEVELS)
         self.columns, self.scale = nn.Buffer(levels.T.contiguous()), nn.Buffer(scale)
         self.bias = linear.bias
 
     def forward(self, inputs: Tensor) -> Tensor:
+        if self.input_scale is not None:
+            inputs = inputs * self.input_scale
         return torch.onnx.ops.symbolic(
             "com.microsoft::DynamicQuantizeMatMul",
             (inputs, self.columns, self.scale, None, self.bias),
@@ -66,15 +72,16 @@ class _FusedAttention(nn.Module):
     def __init__(self, attention: Any) -> None:
         super().__init__()
         self.query, self.key, self.value = attention.query, attention.key, attention.value
-        self.heads = attention.num_attention_heads
+        self.heads = attention.query.out_features // attention.attention_head_size
 
     def forward(self, states: Tensor, *_: Any, **__: Any) -> tuple[Tensor, None]:
+        query = self.query(states)
         mixed = torch.onnx.ops.symbolic(
             "com.microsoft::MultiHeadAttention",
-            (self.query(states), self.key(states), self.value(states)),
+            (query, self.key(states), self.value(states)),
             {"num_heads": self.heads},
             dtype=states.dtype,
-            shape=states.shape,
+            shape=query.shape,
             version=1,
         )
         return mixed, None
@@ -92,18 +99,16 @@ class _Graph(nn.Module):
 def _for_export(network: EncoderNetwork) -> EncoderNetwork:
     network = copy.deepcopy(network).float().cpu().eval()
     for name, module in list(network.named_modules()):
+        if name.endswith("attention.self"):
+            network.set_submodule(name, _FusedAttention(module))
+    for name, module in list(network.named_modules()):
         if isinstance(module, nn.Linear | nn.Embedding) and module.weight.numel() >= _LEAST_QUANTISED:
             small = _Int8Linear(module) if isinstance(module, nn.Linear) else _Int8Embedding(module)
             network.set_submodule(name, small)
-    for name, module in list(network.named_modules()):
-        if name.endswith("attention.self"):
-            network.set_submodule(name, _FusedAttention(module))
     return network
 
 
-def export_encoder(
-    network: EncoderNetwork, vocabulary: Vocabulary, folder: Path, details: dict[str, Any]
-) -> None:
+def export_encoder(network: EncoderNetwork, batcher: Batcher, folder: Path, details: dict[str, Any]) -> None:
     """The network must be a BERT, as the student is."""
     network, size = _for_export(network), network.mix.out_features
     folder.mkdir(parents=True, exist_ok=True)
@@ -126,9 +131,11 @@ def export_encoder(
     for name, (method, inputs) in traced.items():
         _write_graph(_Graph(network, method), inputs, folder / f"{name}.onnx")
     network.encoder.config.to_json_file(folder / CONFIG)
-    vocabulary.save(folder / TOKENIZER)
+    batcher.vocabulary.save(folder / TOKENIZER)
     files = [CONFIG, TOKENIZER, *(f"{name}.onnx" for name in GRAPHS)]
-    ENCODER_FORMAT.seal(folder, [folder / name for name in files], details)
+    ENCODER_FORMAT.seal(
+        folder, [folder / name for name in files], details | {"windows": asdict(batcher.framing)}
+    )
 
 
 def _write_graph(graph: _Graph, inputs: tuple[Tensor, ...], path: Path) -> None:
@@ -184,10 +191,18 @@ def import_encoder(folder: Path, dropout: float = 0.0) -> EncoderNetwork:
     }
     for name in [name.removesuffix(".scale") for name in stored if name.endswith(".scale")]:
         levels = stored.pop(f"{name}.rows") if f"{name}.rows" in stored else stored.pop(f"{name}.columns").T
-        stored[f"{name}.weight"] = levels * stored.pop(f"{name}.scale")[:, None]
+        stored[f"{name}.weight"] = (
+            levels * stored.pop(f"{name}.scale")[:, None] * stored.get(f"{name}.{INPUT_SCALE}", 1)
+        )
     config = AutoConfig.from_pretrained(folder)
     # Dropout inside attention would rule out its quick kernel.
     config.hidden_dropout_prob, config.attention_probs_dropout_prob = dropout / 2, 0.0
     network = EncoderNetwork(AutoModel.from_config(config, add_pooling_layer=False), dropout)
+    # In a slimmed encoder, each layer has its own numbers of heads and neurons.
+    for name, module in network.named_modules():
+        if isinstance(module, nn.Linear):
+            resize(module, stored[f"{name}.weight"], stored[f"{name}.bias"])
+            if f"{name}.{INPUT_SCALE}" in stored:
+                module.register_buffer(INPUT_SCALE, stored[f"{name}.{INPUT_SCALE}"])
     network.load_state_dict({name: stored[name] for name in network.state_dict()})
     return network

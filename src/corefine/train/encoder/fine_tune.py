@@ -13,8 +13,8 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from corefine.encode.folder import TOKENIZER
-from corefine.encode.inputs import READ_SCHEMES, Framing, split_words
+from corefine.encode.folder import TOKENIZER, stored_framing
+from corefine.encode.inputs import READ_SCHEMES, split_words
 from corefine.encode.vocabulary import Vocabulary
 from corefine.evaluate.gold import GoldDocument
 from corefine.train.encoder.batches import Batch, Batcher, gold_spans
@@ -22,10 +22,12 @@ from corefine.train.encoder.export import import_encoder, replace_weights
 from corefine.train.encoder.losses import SideAnswers, chain_loss, side_loss
 from corefine.train.encoder.optimiser import Optimiser, half_precision
 from corefine.train.encoder.scores import mention_logits, span_edges
+from corefine.train.encoder.surgery import top_layers
 from corefine.train.excerpts import excerpts
 from corefine.workers.progress import Progress
 
 _LAYERS = 4
+"""As many learn as take the time of this many uncut ones: the top layers of a slimmed encoder are thin."""
 _RATES = 1.5e-4, 4e-4
 _LATER_RATE = 0.6
 _EPOCHS = 3
@@ -49,11 +51,13 @@ class FineTuner:
         """The scorer of `scheme` becomes the first, which proposes the mentions."""
         torch.manual_seed(seed)
         self._source, self._random = source, random.Random(seed)
-        self._batcher = Batcher(Vocabulary.load(source / TOKENIZER), Framing())
+        self._batcher = Batcher(Vocabulary.load(source / TOKENIZER), stored_framing(source))
         self._network = import_encoder(source, _DROPOUT).train()
         self._network.copy_scheme(scheme, 0)
         self._before = copy.deepcopy(self._network).eval().requires_grad_(False)
-        self._layers = self._network.encoder.get_submodule("encoder").layer[-_LAYERS:]
+        self._layers = self._network.encoder.get_submodule("encoder").layer[
+            -top_layers(self._network, _LAYERS) :
+        ]
         self._network.encoder.requires_grad_(False)
         self._network.it.requires_grad_(False)
         self._layers.requires_grad_(True)

@@ -11,7 +11,7 @@ from corefine.encode.inputs import split_words
 from corefine.train.encoder.network import IMPOSSIBLE, EncoderNetwork
 from corefine.train.encoder.scores import Links, likeliest, link
 
-_IT = int(split_words("it").keys[0])
+IT_KEY = int(split_words("it").keys[0])
 
 
 class SideAnswers(NamedTuple):
@@ -78,5 +78,5 @@ def side_loss(
     return (
         0.2 * mention_loss(logits.mentions, wanted.mentions, total)
         + 0.2 * divergence(logits.classes, wanted.classes, wanted.mentions[0].gather(1, chosen).float())
-        + 0.7 * divergence(logits.it, wanted.it, keys == _IT)
+        + 0.7 * divergence(logits.it, wanted.it, keys == IT_KEY)
     )

@@ -32,6 +32,11 @@ def _rows(table: Tensor, index: Tensor) -> Tensor:
     return table.flatten(0, 1).index_select(0, flat.flatten()).unflatten(0, index.shape)
 
 
+def resize(linear: nn.Linear, weight: Tensor, bias: Tensor) -> None:
+    linear.weight, linear.bias = nn.Parameter(weight.float().contiguous()), nn.Parameter(bias.float().clone())
+    linear.out_features, linear.in_features = weight.shape
+
+
 class EncoderNetwork(nn.Module):
     def __init__(self, encoder: PreTrainedModel, dropout: float = 0.0) -> None:
         super().__init__()

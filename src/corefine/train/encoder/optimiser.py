@@ -8,6 +8,11 @@ from torch import Tensor, nn
 _WARM_UP = 0.06
 
 
+def rate_share(done: float) -> float:
+    """Of the highest rate, when this share of the steps is done."""
+    return min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+
+
 class Optimiser:
     def __init__(self, model: nn.Module, body: nn.Module, rates: tuple[float, float], steps: int) -> None:
         """`rates` are the highest for `body`, which is the pretrained part of `model`, and for the rest."""
@@ -18,12 +23,9 @@ class Optimiser:
             for is_body, rate in zip((True, False), rates, strict=True)
         ]
         self._adam = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
-
-        def share(step: int) -> float:
-            done = (step + 0.5) / steps
-            return min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
-
-        self._schedule = torch.optim.lr_scheduler.LambdaLR(self._adam, share)
+        self._schedule = torch.optim.lr_scheduler.LambdaLR(
+            self._adam, lambda step: rate_share((step + 0.5) / steps)
+        )
 
     def step(self, loss: Tensor) -> None:
         loss.backward()

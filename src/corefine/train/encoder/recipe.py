@@ -1,4 +1,4 @@
-"""Build an encoder from pretrained models: teachers, their labels, the student, and its export.
+"""Build an uncut encoder from pretrained models: teachers, their labels, the student, and its export.
 
 Each teacher and the labels are kept in a work folder once they are whole, so a rerun goes on from there.
 """
@@ -77,4 +77,4 @@ def build_encoder(
                 progress.advance(1)
     torch.manual_seed(0)
     distil(student.network, sorted(labels.iterdir()), recipe.passes, recipe.rate, device, progress)
-    export_encoder(student.network, student.batcher.vocabulary, folder, {"base": recipe.student})
+    export_encoder(student.network, student.batcher, folder, {"base": recipe.student})
