@@ -104,5 +104,6 @@ def test_a_huge_input_does_not_blur_the_others(toy, batch, documents, tmp_path):
     mark_outliers(network, [batch])
     export_encoder(network, toy.batcher, tmp_path / "marked", {})
     replace_weights(tmp_path / "marked", import_encoder(tmp_path / "marked"), tmp_path / "tuned")
-    assert error(tmp_path / "marked") < 1e-3
-    assert error(tmp_path / "tuned") < 1e-3
+    neurons.closing.input_scale.fill_(1)
+    replace_weights(tmp_path / "marked", network, tmp_path / "plain")
+    assert max(error(tmp_path / "marked"), error(tmp_path / "tuned")) < error(tmp_path / "plain") / 10

@@ -33,13 +33,13 @@ _CLOSENESS = 8.0
 class Slimming:
     """Words are counted with the marks."""
 
-    costs: tuple[float, ...] = (0.76, 0.68)
+    costs: tuple[float, ...] = (0.76,)
     """The share of the layers' time that is left after each round."""
-    sample_words: int = 30_000
+    sample_words: int = 32_000
     """On which a round measures what matters."""
-    relearned_words: int = 400_000
+    relearned_words: int = 55_000
     step_words: int = 900
-    rate: float = 2e-4
+    rate: float = 7e-5
     framing: Framing = field(default_factory=lambda: Framing(left=24, slack=20))
 
 
