@@ -17,6 +17,7 @@ _MARK = re.compile(r"""[`'"“”„‟‘’‚«»‹›「」『』](?:(?<=`)
 _ELISION = re.compile(
     r"(?i:t(?:is|was|were|will|would|il|ill|ain|wa\w+)?|em|cause|bout|n|s)\b|(?:e|im|er|is|ave|ad|ere|ow)\b|\d0s\b|\d\d\b(?![,.]\d)"
 )
+_UP_TO_SINGLE_CLOSER = re.compile(r"(?:(?!''|\n\s*\n).){1,1000}?[,.!?;—]['’](?!['\w])", re.DOTALL)
 _DROPPED_LETTER = re.compile(r"(?:s|in|\ban|\bo|\bol|\bth|\bwi)\Z")
 _DASH = re.compile(r"(?:—|―|--) ?(?=[A-Z])")
 _DASH_TAG = re.compile(
@@ -47,7 +48,7 @@ class _Mark:
     opens: bool
     closes: bool
     doubtful: bool
-    """It may be an apostrophe: "the boys' hats"."""
+    """It may be an apostrophe: "the boys' hats", "'Tis"."""
 
 
 def marked_stretches(parsed: ParsedText) -> list[Marked]:
@@ -71,9 +72,14 @@ def _marks(text: str, paragraph_starts: list[int], stop: int) -> Iterator[_Mark]
         opens = (before.isspace() or before in _BEFORE_OPENING) and not after.isspace()
         opens &= after not in _AFTER_CLOSING or text.startswith(("..", ". ."), end)
         closes = not before.isspace() and not after.isalnum()
-        family = _FAMILY[mark]
-        if family == "'":
-            opens &= mark != "’" and not _ELISION.match(text, end)
+        family, elides = _FAMILY[mark], False
+        if mark == "''" and opens and _UP_TO_SINGLE_CLOSER.match(text, end):
+            # An opening mark and an elision: ''Tis a lie,' said Ann.
+            family = "'"
+        elif family == "'":
+            elides = mark == "’" or bool(_ELISION.match(text, end))
+            # One mark may serve as both: 'Tis a lie,' said Ann.
+            opens &= not elides or (after.isupper() and bool(_UP_TO_SINGLE_CLOSER.match(text, end)))
         elif mark in "„‟「『" or mark == "``" or (mark == "“" and not closes):
             opens, closes = True, False
         elif mark in "”」』" and not opens:
@@ -81,7 +87,8 @@ def _marks(text: str, paragraph_starts: list[int], stop: int) -> Iterator[_Mark]
         elif not (opens or closes):
             opens, closes = not before.isdigit(), True
         if opens or closes:
-            doubtful = family == "'" and bool(_DROPPED_LETTER.search(text, max(start - 3, 0), start))
+            drops = family == "'" and bool(_DROPPED_LETTER.search(text, max(start - 3, 0), start))
+            doubtful = drops or (elides and opens and not closes)
             paragraph = bisect_right(paragraph_starts, start) - 1
             yield _Mark(start, end, family, paragraph, opens, closes, doubtful)
 
@@ -113,7 +120,7 @@ class _Pairing:
             elif not (mark.doubtful and self._is_apostrophe(mark, self._open[depth])):
                 self._found.append(Marked(self._open[depth].start, mark.end, True))
                 del self._open[depth:]
-        elif mark.opens:
+        elif mark.opens and not (mark.doubtful and self._is_elision(mark)):
             if depth >= 0 and self._text[max(mark.start - 3, 0) : mark.start].rstrip()[-1:] in ".!?":
                 # Where the paragraph breaks are lost, a long speech opens again without having closed.
                 if depth == len(self._open) - 1:
@@ -137,6 +144,10 @@ class _Pairing:
         is_nested_single = opener.family == "'" and opener is not self._open[0]
         is_bare = self._text[opener.end].islower() and self._text[mark.start - 1].isalpha()
         return is_nested_single and is_bare and mark.start - opener.start > _SHORT_CHARS
+
+    def _is_elision(self, mark: _Mark) -> bool:
+        following = self._next_sure(mark.family, mark.start)
+        return bool(self._open) or following is None or following.opens
 
     def _is_apostrophe(self, mark: _Mark, opener: _Mark) -> bool:
         following = self._next_sure(mark.family, mark.start)

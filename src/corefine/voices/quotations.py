@@ -49,7 +49,7 @@ def find_quotations(syntax: Syntax) -> list[Quote]:
         if stop > right:
             continue
         right = next((min(s[0], right) for s in spans[place + 1 : place + 9] if s[0] >= stop), right)
-        before, after = tag_before(syntax, first, left), tag_after(syntax, stop - 1, right)
+        before, after = tag_before(syntax, first, left), tag_after(syntax, first, stop - 1, right)
         runs_on = previous >= 0 and not closed[previous] and left == first
         resumes = previous >= 0 and quotes[previous].after.verb >= 0 and first - left < _NEAR_TOKENS
         quote = Quote(first, stop, parent, previous, runs_on, before, after)
