@@ -10,7 +10,7 @@ from corefine.evaluate.scoring import ChainOptions, score_files
 from corefine.results import Mention, Quotation, Resolution
 
 
-def answering(entities, speakers):
+def answering(entities, speakers, addressees=((None, None),) * 4):
     """A resolver that gives each name, and each quotation, the next of these entities."""
 
     def resolve(texts):
@@ -23,7 +23,10 @@ def answering(entities, speakers):
                 )
                 for number, (name, entity) in enumerate(names)
             )
-            quotations = tuple(Quotation(*quote.span(), speaker, None, 1.0) for quote, speaker in quotes)
+            quotations = tuple(
+                Quotation(*quote.span(), speaker, addressee, 1.0, chance)
+                for (quote, speaker), (addressee, chance) in zip(quotes, addressees, strict=False)
+            )
             yield Resolution(text, text, mentions, (), (), quotations)
 
     return {"model": resolve}
@@ -39,7 +42,7 @@ NOVEL = {
         {"name": "The Cook", "aliases": ["The Cook"], "category": "minor"},
     ],
     "quotations": [
-        {"spans": [[start, start + 3]], "speaker": speaker}
+        {"spans": [[start, start + 3]], "speaker": speaker, "addressees": ["Lee", "The Cook"]}
         for start, speaker in [(1, "Ann"), (17, "Mr Lee"), (33, "Annie"), (66, "The Cook")]
     ],
 }
@@ -57,7 +60,16 @@ def test_novels(tmp_path, entities, speakers, expected):
     path = tmp_path / "novels.jsonl"
     path.write_text(json.dumps(NOVEL))
     card = score_files([path], answering(entities, speakers), ChainOptions())
-    assert list(card.figures["model"].values()) == pytest.approx(expected)
+    assert list(card.figures["model"].values())[:3] == pytest.approx(expected)
+
+
+def test_only_sure_addressees_are_judged(tmp_path):
+    path = tmp_path / "novels.jsonl"
+    path.write_text(json.dumps(NOVEL))
+    resolve = answering([0, 1, 0, 2, 1, 3], [0, 1, 0, 3], [(1, 0.9), (2, 0.6), (3, 0.5), (1, 0.9)])
+    figures = score_files([path], resolve, ChainOptions()).figures["model"]
+    assert figures["Sure addressees, right character"] == pytest.approx(50)
+    assert figures["Sure addressees, share of quotations"] == pytest.approx(200 / 3)
 
 
 def test_a_novel_without_its_characters_is_refused(tmp_path):

@@ -20,6 +20,7 @@ class GoldQuotation:
     spans: list[Span]
     """More than one where a speech is interrupted."""
     speaker: str
+    addressees: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +54,11 @@ def _novel(row: dict[str, Any]) -> Novel:
     # A quotation may name its speaker by an alias.
     names = {alias: c.name for c in characters for alias in c.aliases} | {c.name: c.name for c in characters}
     quotations = [
-        GoldQuotation([(start, end) for start, end in q["spans"]], names.get(q["speaker"], q["speaker"]))
+        GoldQuotation(
+            [(start, end) for start, end in q["spans"]],
+            names.get(q["speaker"], q["speaker"]),
+            frozenset(names.get(name, name) for name in q.get("addressees", ())),
+        )
         for q in row["quotations"]
     ]
     return Novel(row["id"], row["text"], characters, quotations)

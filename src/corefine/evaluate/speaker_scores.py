@@ -9,14 +9,18 @@ import numpy as np
 
 from corefine.evaluate.gold_quotations import GoldQuotation, Novel
 from corefine.evaluate.metrics import Tally, score_document
-from corefine.results import Resolution
+from corefine.results import Quotation, Resolution
 from corefine.source import Span
+
+_SURE = 0.5
 
 
 class _NovelTally(NamedTuple):
     names: Tally
     right: int
     quotations: int
+    right_addressees: int
+    sure_addressees: int
 
 
 def score_speakers(
@@ -25,9 +29,8 @@ def score_speakers(
     """B-cubed over the annotated quotations, grouped by speaker. One that has no speaker stands alone."""
     total = Tally()
     for quotations, resolution in zip(gold, resolutions, strict=True):
-        total += _b_cubed(
-            [quotation.speaker for quotation in quotations], speakers_of(quotations, resolution)
-        )
+        speakers = [found and found.speaker_id for found in _counterparts(quotations, resolution)]
+        total += _b_cubed([quotation.speaker for quotation in quotations], speakers)
     return {
         "Speakers, B-cubed F1": 100 * total.f1,
         "Speakers, B-cubed precision": 100 * total.precision,
@@ -38,8 +41,8 @@ def score_speakers(
 def score_novels(novels: Sequence[Novel], resolutions: Iterable[Resolution]) -> dict[str, float]:
     """Over major and intermediate characters: all novels pooled, then each if there are several."""
     tallies = [_tally(novel, resolution) for novel, resolution in zip(novels, resolutions, strict=True)]
-    names, right, quotations = zip(*tallies, strict=True)
-    figures = _figures("", _NovelTally(sum(names, Tally()), sum(right), sum(quotations)))
+    names, *counts = zip(*tallies, strict=True)
+    figures = _figures("", _NovelTally(sum(names, Tally()), *map(sum, counts)))
     if len(novels) > 1:
         for novel, tally in zip(novels, tallies, strict=True):
             figures |= _figures(f"{novel.title}: ", tally)
@@ -51,6 +54,12 @@ def _figures(prefix: str, tally: _NovelTally) -> dict[str, float]:
         f"{prefix}Names, B-cubed precision": 100 * tally.names.precision,
         f"{prefix}Names, B-cubed recall": 100 * tally.names.recall,
         f"{prefix}Quotations, right character": 100 * tally.right / max(tally.quotations, 1),
+        f"{prefix}Sure addressees, right character": 100
+        * tally.right_addressees
+        / max(tally.sure_addressees, 1),
+        f"{prefix}Sure addressees, share of quotations": 100
+        * tally.sure_addressees
+        / max(tally.quotations, 1),
     }
 
 
@@ -62,17 +71,21 @@ def _tally(novel: Novel, resolution: Resolution) -> _NovelTally:
     for character, entity in zip(uses.values(), entities, strict=True):
         votes[entity][character] += 1
     # An entity stands for the character whose names it holds most often.
-    character_of = {
+    character_of: dict[int | None, str] = {
         entity: count.most_common(1)[0][0] for entity, count in votes.items() if entity is not None
     }
     quotations = [quotation for quotation in novel.quotations if quotation.speaker in main]
-    right = sum(
-        speaker is not None and character_of.get(speaker) == quotation.speaker
-        for quotation, speaker in zip(quotations, speakers_of(quotations, resolution), strict=True)
-    )
+    pairs = zip(quotations, _counterparts(quotations, resolution), strict=True)
+    matched = [(gold, found) for gold, found in pairs if found]
+    right = sum(character_of.get(found.speaker_id) == gold.speaker for gold, found in matched)
+    addressees = [
+        character_of.get(found.addressee_id) in gold.addressees
+        for gold, found in matched
+        if (found.addressee_confidence or 0) > _SURE
+    ]
     scored = [pair for pair in zip(uses.values(), entities, strict=True) if pair[0] in main]
     names = _b_cubed([character for character, _ in scored], [entity for _, entity in scored])
-    return _NovelTally(names, right, len(quotations))
+    return _NovelTally(names, right, len(quotations), sum(addressees), len(addressees))
 
 
 def _uses_of_names(novel: Novel) -> dict[Span, str]:
@@ -108,17 +121,17 @@ def _entities_at(uses: list[Span], resolution: Resolution) -> list[int | None]:
     return entities
 
 
-def speakers_of(quotations: list[GoldQuotation], resolution: Resolution) -> list[int | None]:
-    """The speaker of the quotation found that is most like the longest part of each annotated one."""
+def _counterparts(quotations: list[GoldQuotation], resolution: Resolution) -> list[Quotation | None]:
+    """The quotation found that is most like the longest part of each annotated one."""
     found = resolution.quotations
     starts, ends = np.array([(quotation.start, quotation.end) for quotation in found]).reshape(-1, 2).T
-    speakers = []
+    counterparts = []
     for quotation in quotations:
         start, end = max(quotation.spans, key=lambda span: span[1] - span[0], default=(0, 0))
         shared = np.minimum(ends, end) - np.maximum(starts, start)
         likeness = shared / (np.maximum(ends, end) - np.minimum(starts, start))
-        speakers.append(found[int(likeness.argmax())].speaker_id if (shared > 0).any() else None)
-    return speakers
+        counterparts.append(found[int(likeness.argmax())] if (shared > 0).any() else None)
+    return counterparts
 
 
 def _b_cubed(gold: Sequence[Hashable], predicted: Sequence[Hashable]) -> Tally:
