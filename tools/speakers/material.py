@@ -1,11 +1,11 @@
-"""Texts with known speakers, made from LitBank and GUM."""
+"""Texts with known speakers, made from LitBank, GUM and quotations.txt."""
 
 import random
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, islice, pairwise
 from pathlib import Path
 
@@ -14,9 +14,10 @@ from corefine.evaluate.gold import GoldDocument
 from corefine.evaluate.gold_conllu import read_corefud, read_sentences
 from corefine.evaluate.gold_quotations import litbank_span, read_litbank_quotations
 from corefine.source import Span
-from corefine.train.speaker_lessons import SpokenText
 
 Edit = tuple[int, int, str]
+
+UNKNOWN, NOBODY = -1, -2
 
 _SPEAKS = "said|says|asked|replied|answered|cried|exclaimed|added|returned|continued|inquired|explained"
 _WHO = r"(?:he|she|I|(?:the )?(?:[A-Z][a-z]+\.? )?[A-Za-z]+)"
@@ -24,8 +25,22 @@ _SHORT_TAG = re.compile(
     rf"""([,?!])(["”’']) (?:(?:{_SPEAKS}) {_WHO}|{_WHO} (?:{_SPEAKS}))(?:,? [a-z]+ly)?\."""
 )
 _PRONOUN_TAG = re.compile(rf"""([,?!])(["”]) s?he (?:{_SPEAKS})\.""")
+_LABELLED = re.compile(r"""\{([\w-]+)>([\w-]+)\}(?=(["“][^"”]*["”]))""")
 _SAME_PARAGRAPH_CHARS = 250
 _NARRATIVE_CHARS = 500
+
+
+@dataclass(frozen=True)
+class SpokenText:
+    """A text with its chains, and the cluster that speaks each stretch for which that is known."""
+
+    source: str
+    """The document of which this is a version."""
+    text: str
+    clusters: list[list[Span]]
+    speakers: Mapping[Span, int]
+    addressees: Mapping[Span, int] = field(default_factory=dict)
+    is_story: bool = False
 
 
 def edited(spoken: SpokenText, edits: list[Edit]) -> SpokenText:
@@ -47,7 +62,27 @@ def edited(spoken: SpokenText, edits: list[Edit]) -> SpokenText:
         return text[slice(*moved(span))].split() == spoken.text[slice(*span)].split()
 
     clusters = [[moved(span) for span in cluster if survives(span)] for cluster in spoken.clusters]
-    return SpokenText(spoken.source, text, clusters, {moved(s): who for s, who in spoken.speakers.items()})
+    speakers, addressees = (
+        {moved(span): who for span, who in people.items()} for people in (spoken.speakers, spoken.addressees)
+    )
+    return replace(spoken, text=text, clusters=clusters, speakers=speakers, addressees=addressees)
+
+
+def written() -> Iterator[SpokenText]:
+    """Model-labelled texts, one on each line. `{Ann>driver}` before a quotation gives the head words of its
+    speaker and addressee, with - for nobody."""
+    lines = Path(__file__).with_name("quotations.txt").read_text(encoding="utf-8").splitlines()
+    for number, line in enumerate(lines):
+        text = line.replace("\\n", "\n")
+        labels = list(_LABELLED.finditer(text))
+        words = sorted({word for label in labels for word in label.group(1, 2)} - {"-"})
+        clusters = [[use.span() for use in re.finditer(rf"(?<![\w{{>]){word}\b", text)] for word in words]
+        speakers, addressees = (
+            {label.span(3): words.index(label[role]) if label[role] in words else NOBODY for label in labels}
+            for role in (1, 2)
+        )
+        spoken = SpokenText(f"written {number}", text, clusters, speakers, addressees)
+        yield edited(spoken, [(*label.span(), "") for label in labels])
 
 
 def litbank(data: Path, split: str) -> Iterator[tuple[GoldDocument, SpokenText]]:
@@ -63,7 +98,7 @@ def litbank(data: Path, split: str) -> Iterator[tuple[GoldDocument, SpokenText]]
             if row[0] == "COREF" and spans[row[1]] in cluster_at
         }
         speakers = {q.spans[0]: named[q.speaker] for q in quotations if q.speaker in named}
-        yield document, SpokenText(document.doc_id, document.text, document.clusters, speakers)
+        yield document, SpokenText(document.doc_id, document.text, document.clusters, speakers, is_story=True)
 
 
 def with_paragraphs(document: GoldDocument, spoken: SpokenText, chance: random.Random) -> SpokenText:

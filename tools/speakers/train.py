@@ -6,12 +6,12 @@ Usage: python tools/speakers/train.py DATA [FOLDER]
 import argparse
 from pathlib import Path
 
-from material import training_texts
+from forests import save_speaker_model, train_speakers
+from lessons import link_lessons
+from material import training_texts, written
 
 from corefine.speakers.model import SPEAKER_MODEL_FOLDER
 from corefine.train.boosting import Booster
-from corefine.train.speaker_lessons import link_lessons
-from corefine.train.speakers import save_speaker_model, train_speakers
 
 
 def main() -> None:
@@ -20,6 +20,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, nargs="?", default=SPEAKER_MODEL_FOLDER)
     options = parser.parse_args()
     texts = list(training_texts(options.data, "train"))
+    texts += [text for text in written() for _ in range(2)]
     # The model serves both linkers, so it learns from the faults of each.
     lessons = [*link_lessons(texts[::2], fast=False), *link_lessons(texts[1::2], fast=True)]
     booster = Booster(threads=1)

@@ -6,8 +6,9 @@ from corefine.link.links import Linked
 from corefine.parse.syntax import Syntax
 from corefine.speakers.bylines import without_byline
 from corefine.speakers.model import SpeakerModel, load_speaker_model
+from corefine.speakers.narrators import with_narrators
 from corefine.speakers.parties import link_parties
-from corefine.speakers.quotation_links import link_quotations, with_narrator
+from corefine.speakers.quotation_links import link_quotations
 from corefine.speakers.turn_links import link_turns
 from corefine.voices.layout import Voices
 
@@ -21,6 +22,6 @@ def with_speakers(
         linked = link_turns(syntax, voices, linked)
     if voices.quotes and linked.markables:
         linked = link_quotations(
-            syntax, voices, with_narrator(syntax, voices, linked), model or load_speaker_model()
+            syntax, voices, with_narrators(syntax, voices, linked), model or load_speaker_model()
         )
     return replace(linked, utterances=tuple(sorted(linked.utterances, key=lambda u: (u.first, -u.stop))))

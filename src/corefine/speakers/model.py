@@ -19,7 +19,7 @@ SPEAKER_MODEL_FOLDER = PACKAGE_DATA / "models" / "speakers"
 SPEAKER_MODEL_FORMAT = StoredFormat("model of speakers", "model.json", 1, "make train")
 
 MOVES = ("stays", "returns")
-_PAUSE_TOKENS = 40
+_TOLD = 6.0
 
 
 @dataclass(frozen=True)
@@ -32,22 +32,23 @@ class SpeakerModel:
         return decode_exchange(options.speech, options.chain, options.scene.speeches.opens, scores, moves)
 
     def addressees(self, options: Options, evidence: Evidence, speakers: Beliefs) -> Doubles:
-        scores = self.forests["addressee"].score(addressee_features(options, evidence, speakers))
-        # The trees learn only from speeches with a *you* or a vocative. The rest answer the other of two.
-        returns = np.append(speakers.moves[:, MOVES.index("returns")], 0)[options.around[2:4]].max(axis=0)
-        is_talk = (evidence.features["dialogue"] > 0) & (evidence.features["gap"] < _PAUSE_TOKENS)
-        is_silent = (
-            np.bincount(options.speech, options.count_around(options.scene.addresses)[2])[options.speech] == 0
+        features = addressee_features(options, evidence, speakers)
+        return softmax_with_none(
+            features["tag_prior"] + self.forests["addressee"].score(features), options.speech
         )
-        answered = speakers.spoke_last * returns * (is_talk & is_silent)
-        return np.maximum(softmax_with_none(scores, options.speech), answered)
 
 
 def addressee_features(options: Options, evidence: Evidence, speakers: Beliefs) -> Features:
+    """The trees add to `tag_prior`. A tag that names its hearer, or none, all but settles it."""
     shares = options.at(speakers.speaks, options.around)
-    speaks = {f"speaks_{name}": row for name, row in zip(STEP_NAMES, shares, strict=True)}
-    spoke_last = options.at(speakers.spoke_last, options.around[2:4])
-    return evidence.features | speaks | {"spoke_last": spoke_last[0], "spoke_last_after": spoke_last[1]}
+    is_hearer = evidence.features["told_here"]
+    told = np.where(options.is_told[options.speech], np.where(is_hearer, _TOLD, -_TOLD), is_hearer)
+    return evidence.features | {
+        **{f"speaks_{name}": row for name, row in zip(STEP_NAMES, shares, strict=True)},
+        "spoke_last": speakers.spoke_last,
+        "spoke_last_after": options.at(speakers.spoke_last, options.around[2]),
+        "tag_prior": np.where(options.to_self[options.speech], -_TOLD, told),
+    }
 
 
 @cache

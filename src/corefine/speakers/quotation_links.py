@@ -18,8 +18,6 @@ from corefine.voices.layout import Voices
 
 _LEAST_FOR_SPEAKER = 0.25
 _LEAST_FOR_ADDRESSEE = 0.3
-_LEAST_NARRATOR_TAGS = 2
-_SAME_NARRATOR = 0.9
 
 
 class _Choice(NamedTuple):
@@ -27,46 +25,18 @@ class _Choice(NamedTuple):
     probability: float
 
 
-def with_narrator(syntax: Syntax, voices: Voices, linked: Linked) -> Linked:
-    """Where speeches are tagged "I said", the *I* around them is one person, and never narrated as *he*."""
-    tags = (tag for quote in voices.quotes if quote.parent < 0 for tag in (quote.before, quote.after))
-    if len({tag.subject for tag in tags if syntax.lowers[tag.subject] == "i"}) < _LEAST_NARRATOR_TAGS:
-        return linked
-    regrouping = Regrouping(syntax, voices, linked)
-    scene = regrouping.scene
-    narrated = (scene.quotation < 0) & (scene.turn < 0)
-    is_narrator = narrated & (scene.form == Form.I)
-    counts = scene.count_by_chain(is_narrator)
-    counts[scene.count_by_chain(narrated & (scene.form < Form.I)) > 0] = 0
-    narrator = int(counts.argmax()) if counts.any() else regrouping.new_group()
-    for mention in np.flatnonzero(is_narrator & (scene.chain != narrator)).tolist():
-        regrouping.move(mention, narrator, _SAME_NARRATOR)
-    return regrouping.linked()
-
-
 def link_quotations(syntax: Syntax, voices: Voices, linked: Linked, model: SpeakerModel) -> Linked:
     regrouping = Regrouping(syntax, voices, linked)
     scene = regrouping.scene
-    options = Options(scene)
-    speakers, addressees = _choose(options, model)
-    _mend_tags(regrouping, options, speakers)
+    speakers, addressees = _choose(Options(scene), model)
     _place_participants(regrouping, speakers, addressees)
     utterances = []
     for quote, speech in zip(scene.voices.quotes, scene.speeches.of_quote.tolist(), strict=False):
-        speaker, confidence = speakers.get(speech, (None, None))
-        addressee, _ = addressees.get(speech, (None, None))
-        utterances.append(Utterance(quote.first, quote.stop, speaker, addressee, confidence, None, False))
+        (by, by_chance), (to, to_chance) = (
+            found.get(speech, (None, None)) for found in (speakers, addressees)
+        )
+        utterances.append(Utterance(quote.first, quote.stop, by, to, by_chance, to_chance, False))
     return replace(regrouping.linked(), utterances=(*linked.utterances, *utterances))
-
-
-def _mend_tags(regrouping: Regrouping, options: Options, speakers: dict[int, _Choice]) -> None:
-    """The turns of an exchange may show who "she said" is better than the linker could."""
-    scene = regrouping.scene
-    for speech, (mention, probability) in speakers.items():
-        tag, chain = int(options.tag[speech]), int(scene.chain[mention])
-        is_pronoun = options.tag_form[speech] in (Form.HE, Form.SHE)
-        if is_pronoun and tag != mention and scene.gender[tag] * scene.chain_gender[chain] >= 0:
-            regrouping.move(tag, chain, probability)
 
 
 def _place_participants(

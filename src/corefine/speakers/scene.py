@@ -5,12 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
+from corefine.lexicon.word_lists import word_set
 from corefine.mentions.markable import Markable
-from corefine.numeric.columns import Flags, Ints
+from corefine.numeric.columns import Doubles, Flags, Ints, running_total
 from corefine.parse.syntax import Syntax
 from corefine.speakers.speeches import Speeches, join_speeches
 from corefine.voices.layout import Voices
 from corefine.voices.vocatives import calls_hearer
+
+_TALK = word_set("you your ? like yeah okay um uh")
+_NEAR_TOKENS = 150
 
 
 class Form(IntEnum):
@@ -83,6 +87,13 @@ class Scene:
         return (self.quotation >= 0) & (is_participant | (self.vocative & (self.form == Form.NOUN)))
 
     @cached_property
+    def may_talk(self) -> Flags:
+        """People and animals, and whatever has a name or stands for one. Then False, for no mention."""
+        beings = np.array([m.semantic_class in ("person", "animal") for m in self.markables])
+        capitals = np.array([self.syntax.words[head][0].isupper() for head in self.head.tolist()])
+        return np.append(beings | ((self.form != Form.OTHER) & ((self.form != Form.NOUN) | capitals)), False)
+
+    @cached_property
     def gender(self) -> Ints:
         return np.array([markable.gender_sign for markable in self.markables])
 
@@ -91,9 +102,12 @@ class Scene:
         """1, -1, or 0 if no mention says."""
         return np.sign(np.bincount(self.chain, self.gender, self.n_chains)).astype(np.int64)
 
-    @cached_property
-    def addresses(self) -> Flags:
-        return (self.form == Form.YOU) | self.vocative
+    def talk_around(self, tokens: Ints) -> Doubles:
+        """Outside quotations, how many in 100 words near each token show that this is talk; 4 at most."""
+        narrated = self.voices.quotation < 0
+        signs, place = running_total(self.syntax.has_word(_TALK)[narrated]), running_total(narrated)[tokens]
+        low, high = np.maximum(place - _NEAR_TOKENS, 0), np.minimum(place + _NEAR_TOKENS, len(signs) - 1)
+        return np.minimum(np.round(100 * (signs[high] - signs[low]) / np.maximum(high - low, 60)), 4)
 
     def count_by_chain(self, flags: Flags) -> Ints:
         return np.bincount(self.chain[flags], minlength=self.n_chains)

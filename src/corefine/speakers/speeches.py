@@ -7,7 +7,7 @@ import numpy as np
 from corefine.numeric.columns import Flags, Ints
 from corefine.parse.syntax import Syntax
 from corefine.voices.quotations import Quote
-from corefine.voices.tags import Tag
+from corefine.voices.tags import DASHES, Tag
 
 _CROWDED_TOKENS = 1000
 _MAX_PAUSE_TOKENS = 60
@@ -24,6 +24,8 @@ class Speeches:
     verb: Ints
     subject: Ints
     """With `verb`, the tokens of its tag, or -1."""
+    is_bound: Flags
+    """As in `Tag`."""
     crowded: Flags
     """Its paragraph has lost its breaks, or the writer gives no speaker a new one."""
     resumes: Flags
@@ -60,7 +62,8 @@ def join_speeches(syntax: Syntax, quotes: list[Quote], chain_at: Ints) -> Speech
             previous, held = quotes[quote.previous], rows[-1][4]
             pause = syntax.words[previous.stop : quote.first]
             in_paragraph = syntax.paragraph[previous.stop - 1] == syntax.paragraph[quote.first]
-            is_near = in_paragraph and 0 < len(pause) < _MAX_PAUSE_TOKENS
+            is_signed = syntax.words[previous.after.verb] in DASHES
+            is_near = in_paragraph and not is_signed and 0 < len(pause) < _MAX_PAUSE_TOKENS
             stops = sum(word in (".", "!", "?") for word in pause) if is_near else -1
             # In "Stop," said Ann, "or I leave," one tag serves both parts.
             interrupts = stops == 0 and previous.after.verb >= 0 and quote.before.subject in (-1, held)
@@ -70,15 +73,17 @@ def join_speeches(syntax: Syntax, quotes: list[Quote], chain_at: Ints) -> Speech
         if not joins:
             rows.append([quote.first, quote.stop, quote.parent, *tag, is_crowded, resumes])
         elif rows[-1][4] < 0:
-            rows[-1][3:5] = tag
+            rows[-1][3:6] = tag
         rows[-1][1], of_quote[number] = quote.stop, len(rows) - 1
     first, stop, frame, verb, subject, *flags = np.array(rows, dtype=np.int64).T
-    return Speeches(first, stop, frame, verb, subject, flags[0] > 0, flags[1] > 0, np.array(of_quote))
+    is_bound, is_crowded, resumes = (column > 0 for column in flags)
+    return Speeches(first, stop, frame, verb, subject, is_bound, is_crowded, resumes, np.array(of_quote))
 
 
 def _own_tag(syntax: Syntax, quote: Quote) -> Tag:
     """Of two tags, the one after a full stop or a question mark may belong to what follows."""
     is_attached = "," in syntax.words[quote.stop - 2 : quote.stop + 1] or syntax.words[quote.stop].islower()
+    is_attached |= quote.after.is_bound
     return quote.after if quote.before.verb < 0 or (quote.after.verb >= 0 and is_attached) else quote.before
 
 

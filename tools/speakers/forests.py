@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from lessons import Lesson
+from material import UNKNOWN
 
 from corefine.numeric.columns import Doubles, Features, as_matrix
 from corefine.numeric.trees import Forest
 from corefine.speakers.exchange import decode_exchange
 from corefine.speakers.model import MOVES, SPEAKER_MODEL_FORMAT, SpeakerModel, addressee_features
 from corefine.train.boosting import Booster, Choices
-from corefine.train.speaker_lessons import UNKNOWN, Lesson
 
 _TREES: dict[str, Any] = {
     "learning_rate": 0.05,
@@ -22,11 +23,11 @@ _TREES: dict[str, Any] = {
     "extra_trees": True,
 }
 _SCHEDULE = [
-    ("speaker", 30), ("stays", 50), ("returns", 50), ("speaker", 80), ("stays", 60), ("returns", 60),
-    ("speaker", 160),
+    ("speaker", 30), ("stays", 60), ("returns", 60), ("speaker", 80), ("stays", 80), ("returns", 80),
+    ("speaker", 280),
 ]  # fmt: skip
 """Forests and their rounds. Each is grown afresh while the other two stand still."""
-_ADDRESSEE_ROUNDS = 120
+_ADDRESSEE_ROUNDS = 180
 
 
 class _Exchanges:
@@ -74,7 +75,7 @@ def train_speakers(lessons: Sequence[Lesson], booster: Booster) -> dict[str, str
         forests[name] = booster.fit(names, rows, np.zeros(len(rows)), rounds, objective=slopes, **_TREES)
     model = SpeakerModel({name: Forest(text) for name, text in forests.items()})
     addressees = Choices.joined([_addressee_choices(lesson, model) for lesson in quoted])
-    return forests | {"addressee": booster.rank(addressees, _ADDRESSEE_ROUNDS, **_TREES)}
+    return forests | {"addressee": booster.rank(addressees, _ADDRESSEE_ROUNDS, "tag_prior", **_TREES)}
 
 
 def _joined(parts: list[Features]) -> Features:

@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from material import NOBODY, UNKNOWN, SpokenText
 
 from corefine.link.links import Linked
 from corefine.numeric.columns import Flags, Ints, best_of_groups
@@ -13,39 +13,26 @@ from corefine.parse.syntax import Syntax
 from corefine.pipeline import load
 from corefine.source import Span
 from corefine.speakers.evidence import Evidence, gather_evidence
+from corefine.speakers.narrators import with_narrators
 from corefine.speakers.options import Options
-from corefine.speakers.quotation_links import with_narrator
 from corefine.speakers.scene import Form, Scene
 from corefine.train.alignment import place_clusters
 from corefine.train.labels import gold_clusters
 from corefine.voices.layout import Voices
 
-UNKNOWN, NOBODY = -1, -2
 _VOTES_OF_NAME = 10
-
-
-@dataclass(frozen=True)
-class SpokenText:
-    """A text with its chains, and the cluster that speaks each stretch for which that is known."""
-
-    source: str
-    """The document of which this is a version."""
-    text: str
-    clusters: list[list[Span]]
-    speakers: Mapping[Span, int]
+_NEAR_TOKENS = 60
 
 
 class Lesson:
     """People are the annotation's clusters."""
 
     def __init__(self, gold: SpokenText, syntax: Syntax, voices: Voices, linked: Linked) -> None:
-        linked = with_narrator(syntax, voices, linked)
+        linked = with_narrators(syntax, voices, linked)
         self.source = gold.source
         self.scene = Scene(syntax, voices, linked.markables, np.array(linked.chain_numbers()))
         self.cluster = gold_clusters(linked.markables, place_clusters(syntax, gold.clusters))
-        self._speaker_at = np.full(syntax.size + 1, UNKNOWN)
-        for span, cluster in gold.speakers.items():
-            self._speaker_at[slice(*syntax.parsed.tokens_at(*span))] = cluster
+        self._gold = gold
         people = {*gold.speakers.values(), *self.cluster[self.scene.form <= Form.I].tolist()} - {UNKNOWN}
         self._is_somebody = np.isin(self.cluster, list(people))
         """False for a generic *you*, whose cluster holds no noun and no *I*."""
@@ -65,18 +52,45 @@ class Lesson:
     @cached_property
     def speakers(self) -> Ints:
         """Where the annotation names none, a speech's own *I* or its tag shows the speaker."""
-        scene, first = self.scene, self.scene.speeches.first
-        annotated = np.where(scene.speeches.frame < 0, self._speaker_at[first + 1], UNKNOWN)
-        shown = self._commonest(scene.form == Form.I)
         tagged = np.append(self.cluster, UNKNOWN)[self.options.tag]
-        return np.where(annotated >= 0, annotated, np.where(shown >= 0, shown, tagged))
+        shown = self._commonest(self.scene.form == Form.I)
+        return _first_known(self._annotated(self._gold.speakers), shown, tagged)
 
     @cached_property
     def addressees(self) -> Ints:
-        scene = self.scene
-        meant = self._commonest(scene.addresses & self._is_somebody)
+        """Where the annotation names none, a speech's *you*, its tag or its place shows the addressee."""
+        scene, options = self.scene, self.options
+        meant = self._commonest(((scene.form == Form.YOU) | scene.vocative) & self._is_somebody)
         yous = scene.in_speech[scene.follows_speech & (scene.form == Form.YOU)]
-        return np.where((meant < 0) & (np.bincount(yous, minlength=len(meant)) > 0), NOBODY, meant)
+        told = np.where(options.is_told, np.append(self.cluster, UNKNOWN)[options.hearer], UNKNOWN)
+        to_anyone = np.where(np.bincount(yous, minlength=len(meant)) > 0, NOBODY, UNKNOWN)
+        to_self = np.where(options.to_self, NOBODY, UNKNOWN)
+        # Those whom a report quotes in turn do not speak to each other.
+        placed = self._partners() if self._gold.is_story else np.full(len(meant), NOBODY)
+        found = _first_known(self._annotated(self._gold.addressees), to_self, meant, told, to_anyone, placed)
+        return np.where((found >= 0) & (found == self.speakers), NOBODY, found)
+
+    def _partners(self) -> Ints:
+        """The one other person who speaks close before or after each speech, if there is just one."""
+        speeches, speakers = self.scene.speeches, self.speakers
+        before, after = speeches.neighbours(np.array([-1, 1]))
+        is_near = [
+            (before >= 0) & (speeches.first - speeches.stop[before] < _NEAR_TOKENS),
+            (after >= 0) & (speeches.first[after] - speeches.stop < _NEAR_TOKENS),
+        ]
+        last, following = (
+            np.where(near & (speakers[other] != speakers), speakers[other], UNKNOWN)
+            for near, other in zip(is_near, (before, after), strict=True)
+        )
+        agree = (last == following) | (np.minimum(last, following) == UNKNOWN)
+        return np.where(agree & (speakers >= 0), np.maximum(last, following), UNKNOWN)
+
+    def _annotated(self, people: Mapping[Span, int]) -> Ints:
+        syntax, speeches = self.scene.syntax, self.scene.speeches
+        at = np.full(syntax.size + 1, UNKNOWN)
+        for span, cluster in people.items():
+            at[slice(*syntax.parsed.tokens_at(*span))] = cluster
+        return np.where(speeches.frame < 0, at[speeches.first + 1], UNKNOWN)
 
     def _commonest(self, flags: Flags) -> Ints:
         found, in_speech = np.full(self.scene.speeches.size, UNKNOWN), self.scene.in_speech
@@ -105,6 +119,10 @@ class Lesson:
         right = np.zeros(len(merit), dtype=bool)
         right[best_of_groups(merit, options.speech)] = True
         return right & (merit > 0) & (wanted >= 0)
+
+
+def _first_known(*answers: Ints) -> Ints:
+    return np.select([answer != UNKNOWN for answer in answers], answers, UNKNOWN)
 
 
 def link_lessons(texts: Iterable[SpokenText], fast: bool) -> Iterator[Lesson]:
