@@ -9,11 +9,10 @@ from corefine.numeric.columns import Flags, Ints
 from corefine.parse.syntax import Syntax
 from corefine.parse.tags import FINITE_TAGS
 from corefine.speakers.regrouping import Regrouping
-from corefine.speakers.scene import Form, Scene
+from corefine.speakers.scene import MAX_TALK_IN_PROSE, Form, Scene
 from corefine.voices.layout import Voices
 
 _LEAST_TAGS = 2
-_MAX_TALK = 3
 _HEADING_TOKENS = 12
 
 
@@ -26,7 +25,7 @@ def with_narrators(syntax: Syntax, voices: Voices, linked: Linked) -> Linked:
     scene = regrouping.scene
     narrated = (scene.quotation < 0) & (scene.turn < 0)
     selves = np.flatnonzero(narrated & (scene.form == Form.I))
-    if not len(selves) or np.median(scene.talk_around(scene.head[selves])) > _MAX_TALK:
+    if not len(selves) or np.median(scene.talk_around(scene.head[selves])) > MAX_TALK_IN_PROSE:
         return linked
     tellers, chains = _tellers(scene, narrated)[selves], scene.chain[selves]
     # The score is how often the linker itself takes an *I* for the one before.

@@ -13,7 +13,7 @@ from corefine.speakers.generic_you import means_hearer
 from corefine.speakers.model import SpeakerModel
 from corefine.speakers.options import Options
 from corefine.speakers.regrouping import Regrouping
-from corefine.speakers.scene import Form
+from corefine.speakers.scene import MAX_TALK_IN_PROSE, Form
 from corefine.voices.layout import Voices
 
 _LEAST_FOR_SPEAKER = 0.25
@@ -66,6 +66,11 @@ def _choose(options: Options, model: SpeakerModel) -> tuple[dict[int, _Choice], 
     beliefs = model.speakers(options, evidence)
     speaks, hears = beliefs.speaks, model.addressees(options, evidence, beliefs)
     hears[best_of_groups(speaks, options.speech)] = 0
+    if not options.scene.voices.turns and np.median(evidence.setting["talk_around"]) > MAX_TALK_IN_PROSE:
+        # Talk without labels is by unknown people, so only a third-person tag can give a speech a name.
+        named, features = evidence.features["named"], evidence.features
+        speaks[named & ~(features["tagged_here"] & (features["tag_form"] < Form.I))] = 0
+        hears[named & ~features["told_here"]] = 0
     return _best(options, speaks, _LEAST_FOR_SPEAKER), _best(options, hears, _LEAST_FOR_ADDRESSEE)
 
 

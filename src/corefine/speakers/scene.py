@@ -13,6 +13,7 @@ from corefine.speakers.speeches import Speeches, join_speeches
 from corefine.voices.layout import Voices
 from corefine.voices.vocatives import calls_hearer
 
+MAX_TALK_IN_PROSE = 2
 _TALK = word_set("you your ? like yeah okay um uh")
 _NEAR_TOKENS = 150
 
