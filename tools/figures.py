@@ -109,6 +109,7 @@ def speakers(data: Path, split: str) -> Tables:
     if split == "test":
         novels = score(data / "gold/pdnc/novels.jsonl.gz")
         pooled = ("Names, B-cubed precision", "Names, B-cubed recall", "Quotations, right character")
+        pooled += ("Sure addressees, right character", "Sure addressees, share of quotations")
         rows += [(f"PDNC, {name[0].lower()}{name[1:]}", novels, name) for name in pooled]
     yield "speakers", table(*rows)
     yield "turns", printed("tools/speakers/score.py", data, split)

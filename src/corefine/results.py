@@ -89,6 +89,8 @@ class Quotation:
     addressee_id: int | None
     confidence: float | None
     """The probability that the speaker is right."""
+    addressee_confidence: float | None = None
+    """The probability that the addressee is right."""
 
 
 @dataclass(frozen=True, slots=True)

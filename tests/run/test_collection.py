@@ -219,8 +219,8 @@ def test_damaged_and_later_results_are_named_as_such(write_collection, tmp_path)
     part.write_bytes(data)
     with pytest.raises(CorefineError, match=r"damaged: documents/part-000000\.parquet cannot be read"):
         open_results(out).read("documents")
-    (out / "run.json").write_text('{"format_version": 3}')
-    with pytest.raises(CorefineError, match="format version 3"):
+    (out / "run.json").write_text('{"format_version": 99}')
+    with pytest.raises(CorefineError, match="format version 99"):
         open_results(out)
 
 

@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from material import as_transcript, gum
+from material import SpokenText, as_transcript, gum
 
 import corefine
 from corefine.evaluate.markdown import markdown_table
@@ -21,7 +21,6 @@ from corefine.pipeline import Resolver
 from corefine.results import Resolution
 from corefine.speakers.parties import link_parties
 from corefine.speakers.turn_links import link_turns
-from corefine.train.speaker_lessons import SpokenText
 from corefine.voices.sureness import Sign
 from corefine.voices.vocatives import calls_hearer
 

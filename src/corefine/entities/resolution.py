@@ -31,7 +31,7 @@ def _quotation(syntax: Syntax, utterance: Utterance, entity_of: list[int]) -> Qu
         None if number is None else entity_of[number] for number in (utterance.speaker, utterance.addressee)
     )
     start, end = syntax.parsed.offsets(utterance.first, utterance.stop)
-    return Quotation(start, end, speaker, addressee, utterance.confidence)
+    return Quotation(start, end, speaker, addressee, utterance.confidence, utterance.addressee_confidence)
 
 
 def _entity(entity: int, n_mentions: int, namings: list[Naming], members: tuple[int, ...]) -> Entity:

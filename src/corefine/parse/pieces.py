@@ -52,6 +52,7 @@ _BLANK = "\x1f"
 _SENTENCE_MARK = "\x1e"
 # spaCy's tokenizer splits at a dash only between letters.
 _GLUED_DASH = re.compile(r"(?:—|--)(?:(?<=[^\w\s-]—)|(?<=[^\w\s-]--)|(?=[^\w\s-]))")
+_GLUED_SIGNATURE = re.compile(r"""(["'»]\s*+)(--?|[–~])(?=[A-Z])""")
 # Every *it* must be a token, also in "fix it;then" and "it-- ".
 _GLUED_IT = re.compile(r"[Ii][Tt](?:(?<![\w.@/-]..)(?=[;?!<>&\\|]\S|--|-\s|\.[^\w\s.])|(?<=[;?!>]..)\b)")
 # It takes the "X." of "Falcon 300X." for an initial.
@@ -133,6 +134,7 @@ def _plain_characters(text: str) -> str:
     if _RIDER.search(text):
         text = _RIDDEN.sub(lambda match: match[1] and unicodedata.normalize("NFC", match[0][:8])[0], text)
     text = _STOP_AFTER_MODEL.sub(" .", _ACCENT_FOR_APOSTROPHE.sub("'", text))
+    text = _GLUED_SIGNATURE.sub(r"\1 \2 ", text)
     return _GLUED_IT.sub(r" \g<0> ", _GLUED_DASH.sub(r" \g<0> ", text))
 
 

@@ -16,7 +16,7 @@ import pyarrow.parquet as pq
 from corefine.storage.manifest import StoredFormat
 from corefine.tables.replacement import FINISHED, Version, staging_of
 
-RESULTS_FORMAT = StoredFormat("results folder", FINISHED, 2, "corefine resolve")
+RESULTS_FORMAT = StoredFormat("results folder", FINISHED, 3, "corefine resolve")
 _ERRORS_SHOWN = 5
 
 _TEXT, _INT, _FLOAT = pa.string(), pa.int64(), pa.float64()
@@ -87,6 +87,7 @@ SCHEMAS = {
             "speaker_id": _INT,
             "addressee_id": _INT,
             "confidence": _FLOAT,
+            "addressee_confidence": _FLOAT,
         }
     ),
     "substitutions": pa.schema(
@@ -108,7 +109,8 @@ FINDING_TABLES = ("mentions", "entities", "it", "quotations", "substitutions")
 """The tables with any number of rows for each document."""
 
 _TABLES_SINCE_VERSION_2 = ("quotations", "substitutions")
-_EMPTY_IN_VERSION_1 = {"title": "", "metadata": []}
+_LATER_COLUMNS = {"title": (2, ""), "metadata": (2, []), "addressee_confidence": (3, None)}
+"""The format version that first had each, and its value in results from before."""
 
 
 def part_path(folder: Path, table: str, number: int) -> Path:
@@ -133,17 +135,18 @@ class Results:
         return self.run["parts"]
 
     def read_part(self, table: str, number: int, columns: Sequence[str] | None = None) -> pa.Table:
-        """What format version 1 lacks is read as empty."""
-        if self.run["format_version"] > 1:
+        """What an earlier format version lacks is read as empty."""
+        version, schema = self.run["format_version"], SCHEMAS[table]
+        if version == RESULTS_FORMAT.version:
             return self._read_stored(table, number, columns)
-        schema = SCHEMAS[table]
         wanted = list(schema.names if columns is None else columns)
-        if table in _TABLES_SINCE_VERSION_2:
+        if version < 2 and table in _TABLES_SINCE_VERSION_2:
             return schema.empty_table().select(wanted)
-        stored = [name for name in wanted if name not in _EMPTY_IN_VERSION_1]
+        lacking = {name: value for name, (since, value) in _LATER_COLUMNS.items() if version < since}
+        stored = [name for name in wanted if name not in lacking]
         rows = self._read_stored(table, number, stored or ["doc_id"])
-        for name in _EMPTY_IN_VERSION_1.keys() & wanted:
-            empty = pa.array([_EMPTY_IN_VERSION_1[name]] * len(rows), schema.field(name).type)
+        for name in lacking.keys() & wanted:
+            empty = pa.array([lacking[name]] * len(rows), schema.field(name).type)
             rows = rows.append_column(name, empty)
         return rows.select(wanted)
 
