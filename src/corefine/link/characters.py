@@ -158,7 +158,7 @@ class Characters:
         if fitting:
             sizes = np.array([self._characters[character].size for character in fitting])
             support = np.array([self._supported([number], self._characters[c].forms) for c in fitting])
-            support += sizes / sizes.sum()
+            support = support + sizes / sizes.sum()
             if (form.title or len(form.words) > 1) and support.max() > _CLEAR_LEAD * support.sum():
                 return fitting[int(support.argmax())]
             if not form.title or self._uses[number] <= _FEW_MENTIONS:
