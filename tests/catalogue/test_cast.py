@@ -59,10 +59,14 @@ def test_the_cast_has_the_named_people_and_whoever_speaks(out):
 def test_the_command_prints_a_table_or_json(out):
     assert CliRunner().invoke(app, ["cast", str(out), "story"]).stdout.splitlines() == [
         "story: A [bold]tale c :cat:",
-        "Name     Mentions  Quotations  Aliases",
-        "Ann Lee         3           1  Ann",
-        "A cat           1           1",
+        "Name     Mentions  Quotations  Gender    Aliases",
+        "Ann Lee         3           1  feminine  Ann",
+        "A cat           1           1  unknown",
         "",
+    ]
+    main = CliRunner().invoke(app, ["cast", str(out), "--min-mentions", "2", "--json"]).stdout
+    assert [(row["name"], row["gender"]) for row in map(json.loads, main.splitlines())] == [
+        ("Ann Lee", "feminine")
     ]
     first = CliRunner().invoke(app, ["cast", str(out), "--json"]).stdout.splitlines()[0]
     assert json.loads(first).items() >= {"doc_id": "b", "name": "Bo", "mentions": [[0, 2]]}.items()

@@ -7,9 +7,10 @@ import pytest
 from annotated import annotated, write_marked, write_results
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from searches import DOCUMENTS, QUERIES
 from typer.testing import CliRunner
 
-from corefine.catalogue.passages import choose_passages
+from corefine.catalogue.excerpts import choose_excerpts
 from corefine.catalogue.search import find
 from corefine.cli.catalogue import app
 from corefine.errors import CorefineError
@@ -45,6 +46,29 @@ def test_documents_are_ranked_and_pronouns_are_found(out):
 )
 def test_queries(out, query, documents):
     assert "".join(sorted(hit.doc_id for hit in find(out, query).hits)) == documents
+
+
+@pytest.fixture(scope="module")
+def searched(tmp_path_factory):
+    return write_results(tmp_path_factory.mktemp("searched"), DOCUMENTS)
+
+
+@pytest.mark.parametrize("query", QUERIES)
+def test_the_table_of_queries(searched, query):
+    shown = {}
+    for hit in find(searched, query).hits:
+        marked = [p.text[start - p.start : end - p.start] for p in hit.passages for start, end in p.mentions]
+        shown.setdefault(hit.doc_id, next((words for words in marked if words != "he"), None))
+    assert list(shown.items()) == QUERIES[query]
+
+
+def test_a_near_miss_says_so(searched):
+    assert [hit.words_apart for hit in find(searched, "pure radium").hits] == [False, False, True]
+    assert "not as a phrase" in CliRunner().invoke(app, ["find", str(searched), "queen of hearts"]).stdout
+
+
+def test_the_longest_query_is_searched(searched):
+    assert find(searched, " ".join(chr(0x4E00 + n) for n in range(500))).hits == []
 
 
 def test_the_command_prints_plain_passages(out):
@@ -131,7 +155,10 @@ def test_the_words_of_the_text_are_searched_with_the_phrase_first(library):
             for hit in find(library, query).hits
         ]
 
-    assert matches("pure radium") == [("phrase", ["pure RADIUM"]), ("apart", ["Pure", "radium"])]
+    assert matches("pure radium") == [
+        ("phrase", ["pure RADIUM"]),
+        ("apart", ["Pure salts glow. So does radium"]),
+    ]
     assert matches("cafe") == [("phrase", ["café"])]
     assert matches("salt") == [("apart", ["salts"])]
     assert matches('radium OR "NOT') == [("apart", ["radium, OR NOT"])]
@@ -168,7 +195,7 @@ def test_passages_hold_their_mentions(text, data):
         {"start": start, "end": min(start + length, len(text)), "kind": "name"}
         for start, length in data.draw(st.lists(spans, max_size=8))
     ]
-    passages = choose_passages(text, mentions, 8)
+    passages = choose_excerpts(text, mentions, 8)
     assert sum(len(passage.mentions) for passage in passages) == len(mentions)
     for passage in passages:
         assert passage.text == text[passage.start : passage.end]

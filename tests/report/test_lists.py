@@ -22,14 +22,14 @@ def library(publish):
 def test_titles_metadata_and_whole_texts_are_searched(page, library):
     page.open(library + "#list=documents")
     for query, titles in [
-        ("Obama", ["Obama’s year", "late"]),
+        ("Obama", ["late", "Obama’s year"]),
         ("obamac", ["care"]),
         ("zoe quist", ["Obama’s year"]),
         ("lee1999 oslo", ["doc1999"]),
         ("sea wall", ["late", "Obama’s year"]),
         ("zzz", []),
         ("full figures alpha 東京", ["care"]),
-        ("sea (.*", ["late", "Obama’s year"]),
+        ("sea (.*", ["Obama’s year", "late"]),
     ]:
         page.fill("input", query)
         page.shows("td a", titles)
@@ -40,7 +40,7 @@ def test_titles_metadata_and_whole_texts_are_searched(page, library):
 def test_a_search_leads_to_its_words_in_the_text(page, library):
     page.open(library + "#list=documents")
     page.fill("input", "sea wall")
-    page.shows(".passage strong", ["sea walls", "wall"])
+    page.shows(".passage strong", ["sea walls", "wall by the sea"])
     page.click("td a")
     page.shows(".chosen", ["sea walls"])
     page.driver.back()

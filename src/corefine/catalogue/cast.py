@@ -1,6 +1,6 @@
 """The people of a document, with their names, mentions and quotations."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,9 +18,10 @@ from corefine.tables.folder import Results, open_results
 _COLUMNS = {
     "documents": ["title"],
     "entities": ["entity_id", "name", "aliases", "semantic_class", "members"],
-    "mentions": ["entity_id", "start", "end", "kind"],
+    "mentions": ["entity_id", "start", "end", "kind", "gender"],
     "quotations": ["speaker_id", "start", "end"],
 }
+_CLEAR_SHARE = 2 / 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +35,8 @@ class Person:
     n_quotations: int
     mentions: list[Span]
     quotations: list[Span]
+    gender: str = "unknown"
+    """`masculine`, `feminine`, `nonbinary`, `neuter` or `unknown`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,18 +47,26 @@ class Cast:
     """The most mentioned first."""
 
 
-def read_casts(out: Path, doc_id: str | None = None) -> Iterator[Cast]:
+def read_casts(out: Path, doc_id: str | None = None, min_mentions: int = 1) -> Iterator[Cast]:
     """The cast of each document in turn, or of the one that is named."""
     results = open_results(out)
     require_entities(results)
     if doc_id is None:
-        return (_cast(document.doc_id, document.rows) for document in read_document_rows(results, _COLUMNS))
+        documents = read_document_rows(results, _COLUMNS)
+        return (cast_of(document.doc_id, document.rows, min_mentions) for document in documents)
+    return iter([cast_of(doc_id, document_rows(results, doc_id), min_mentions)])
+
+
+def document_rows(results: Results, doc_id: str) -> dict[str, list[dict[str, Any]]]:
+    """What `cast_of` needs, and every column that the quotations were stored with."""
     part = _part_that_holds(results, doc_id)
-    tables = {name: results.read_part(name, part, ["doc_id", *columns]) for name, columns in _COLUMNS.items()}
-    rows = {
+    tables = {
+        name: results.read_part(name, part, None if name == "quotations" else ["doc_id", *columns])
+        for name, columns in _COLUMNS.items()
+    }
+    return {
         name: table.filter(pc.equal(table["doc_id"], doc_id)).to_pylist() for name, table in tables.items()
     }
-    return iter([_cast(doc_id, rows)])
 
 
 def cast_members(rows: Mapping[str, list[dict[str, Any]]]) -> list[dict[str, Any]]:
@@ -72,23 +83,35 @@ def cast_members(rows: Mapping[str, list[dict[str, Any]]]) -> list[dict[str, Any
     return [entity for entity in rows["entities"] if belongs(entity) and fold(entity["name"])]
 
 
-def _cast(doc_id: str, rows: Mapping[str, list[dict[str, Any]]]) -> Cast:
-    mentions, quotations = _spans(rows["mentions"], "entity_id"), _spans(rows["quotations"], "speaker_id")
+def cast_of(doc_id: str, rows: Mapping[str, list[dict[str, Any]]], min_mentions: int = 1) -> Cast:
+    mentions, quotations = _grouped(rows["mentions"], "entity_id"), _grouped(rows["quotations"], "speaker_id")
     people = []
     for entity in cast_members(rows):
         said_of, said = mentions[entity["entity_id"]], quotations[entity["entity_id"]]
-        aliases = [alias for alias in entity["aliases"] if fold(alias)]
-        people.append(
-            Person(entity["entity_id"], entity["name"], aliases, len(said_of), len(said), said_of, said)
-        )
+        if len(said_of) >= min_mentions:
+            names = entity["name"], [alias for alias in entity["aliases"] if fold(alias)]
+            places = len(said_of), len(said), _spans(said_of), _spans(said)
+            people.append(Person(entity["entity_id"], *names, *places, _gender(said_of)))
     return Cast(doc_id, rows["documents"][0]["title"], sorted(people, key=lambda person: -person.n_mentions))
 
 
-def _spans(rows: list[dict[str, Any]], owner: str) -> dict[int, list[Span]]:
-    spans = defaultdict(list)
+def _gender(mentions: list[dict[str, Any]]) -> str:
+    """By the pronouns or, if there are none that show it, by the names and nouns."""
+    telling = [mention for mention in mentions if mention["gender"] != "unknown"]
+    pronouns = [mention for mention in telling if mention["kind"] == "pronoun"]
+    votes = Counter(m["gender"] for m in pronouns or telling if pronouns or m["gender"] != "neuter")
+    return next((gender for gender, n in votes.items() if n >= _CLEAR_SHARE * votes.total()), "unknown")
+
+
+def _grouped(rows: list[dict[str, Any]], owner: str) -> dict[int, list[dict[str, Any]]]:
+    groups = defaultdict(list)
     for row in rows:
-        spans[row[owner]].append((row["start"], row["end"]))
-    return spans
+        groups[row[owner]].append(row)
+    return groups
+
+
+def _spans(rows: list[dict[str, Any]]) -> list[Span]:
+    return [(row["start"], row["end"]) for row in rows]
 
 
 def _part_that_holds(results: Results, doc_id: str) -> int:

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from corefine.catalogue import store
 from corefine.catalogue.key_phrases import phrase_key
 from corefine.catalogue.spellings import literal_key, read_name, search_key
+from corefine.lexicon.titles import COURTESIES
 
 _DESCRIPTION = ("name", "semantic_class")
 
@@ -23,24 +24,32 @@ class _Fit(IntEnum):
 
 def look_up(catalogue: store.Catalogue, query: str) -> list[dict[str, Any]]:
     """Entries that bear the name come first. Longer names that hold its words follow, for a query of one word
-    or one that nothing bears: "Curie" finds Pierre, and "Marie Curie" does not."""
+    or one that nothing bears: "Curie" finds Pierre, and "Marie Curie" does not. `is_named` is false for a
+    name that merely holds the words of a query of several."""
     literal, person = literal_key(query), read_name(query, True)
-    names = {person.key: _Fit.SAME_SURNAME, search_key(person): _Fit.BEARS_THE_NAME} if person.key else {}
+    is_name = not COURTESIES.issuperset(person.key.split())
+    names = {person.key: _Fit.SAME_SURNAME, search_key(person): _Fit.BEARS_THE_NAME} if is_name else {}
     names[literal] = _Fit.BEARS_THE_NAME
-    sections = {
-        "entity": (store.ENTITIES, names),
-        "phrase": (store.PHRASES, {phrase_key(literal): _Fit.BEARS_THE_NAME}),
-    }
     rows = []
-    for matched, (section, keys) in sections.items():
-        entries = _matching(catalogue.table(section.entries, [*_DESCRIPTION, "catalogue_id", "keys"]), keys)
+    for matched, section in (("entity", store.ENTITIES), ("phrase", store.PHRASES)):
+        entries = catalogue.table(section.entries, [*_DESCRIPTION, "catalogue_id", "keys"])
+        entries = _matching(entries, names) if matched == "entity" else _matching_phrases(entries, literal)
         rows += [row | {"matched": matched} for row in _occurrences(catalogue, section, entries).to_pylist()]
     if store.OTHER_NAMES in catalogue.files:
         _add_other_names(rows, _matching(catalogue.table(store.OTHER_NAMES), names).to_pylist())
     if " " in literal:
         best = max((row["fit"] for row in rows), default=None)
         rows = [row for row in rows if row["fit"] == best]
-    return sorted(rows, key=lambda row: (-row["fit"], -row["score"]))
+    rows.sort(key=lambda row: (-row["fit"], -row["score"]))
+    return [row | {"is_named": row["fit"] > _Fit.HAS_THE_WORDS or " " not in literal} for row in rows]
+
+
+def _matching_phrases(entries: pa.Table, literal: str) -> pa.Table:
+    """A key ends in the singular. That stands only for its last word: "news" does not find "new law"."""
+    key, keys = phrase_key(literal), entries["keys"]
+    entries = entries.filter(pc.or_(pc.match_substring(keys, f" {key} |"), store.has_words(keys, literal)))
+    is_whole = pc.match_substring(entries["keys"], store.join_keys([key]))
+    return entries.append_column("fit", pc.if_else(is_whole, _Fit.BEARS_THE_NAME, _Fit.HAS_THE_WORDS))
 
 
 def _matching(entries: pa.Table, keys: dict[str, _Fit]) -> pa.Table:

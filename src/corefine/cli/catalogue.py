@@ -1,4 +1,4 @@
-"""`corefine find`, `corefine cast` and `corefine report`."""
+"""`corefine find`, `corefine cast`, `corefine graph` and `corefine report`."""
 
 import json
 import re
@@ -14,13 +14,15 @@ from corefine.cli.options import Force, ResultsFolder
 
 if TYPE_CHECKING:
     from corefine.catalogue.cast import Cast
-    from corefine.catalogue.passages import Passage
+    from corefine.catalogue.excerpts import Excerpt
     from corefine.catalogue.search import Found, Hit
 
 app = typer.Typer()
 
 _SHOWN_FIELDS = 6
 _FIELD_CHARS = 100
+
+MinMentions = Annotated[int, typer.Option(min=1, metavar="N", help="Leave out those with fewer mentions.")]
 
 
 @app.command(epilog='Example: corefine find out "Marie Curie"')
@@ -53,17 +55,40 @@ def cast(
     doc_id: Annotated[
         str | None, typer.Argument(metavar="[DOC_ID]", help="A document.", show_default="all of them")
     ] = None,
+    min_mentions: MinMentions = 1,
     as_json: Annotated[bool, typer.Option("--json", help="Print each person as a line of JSON.")] = False,
 ) -> None:
-    """List the people of a document, with their aliases, mentions and quotations."""
+    """List the people of a document, with their gender, aliases, mentions and quotations."""
     from corefine.catalogue.cast import read_casts
 
-    for document in read_casts(out, doc_id):
+    for document in read_casts(out, doc_id, min_mentions):
         if not as_json:
-            _print_cast(document)
+            _print_cast(document, min_mentions)
             continue
         for person in document.people:
             typer.echo(json.dumps({"doc_id": document.doc_id, **asdict(person)}))
+
+
+@app.command(epilog="Example: corefine graph out persuasion.txt -o persuasion.graphml")
+def graph(
+    out: ResultsFolder,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .graphml or .csv file.")],
+    doc_id: Annotated[
+        str | None,
+        typer.Argument(metavar="[DOC_ID]", help="A document.", show_default="the whole collection"),
+    ] = None,
+    min_mentions: MinMentions = 1,
+    force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
+) -> None:
+    """Write who stands with whom in a collection, or who speaks to whom in one document."""
+    from corefine.catalogue.graph import write_graph
+    from corefine.catalogue.graph_files import graph_files
+
+    with progress_bars() as progress:
+        sizes = write_graph(out, output, doc_id, min_mentions=min_mentions, force=force, progress=progress)
+    files = " and ".join(map(str, graph_files(output)))
+    ties, entities = counted(sizes.n_edges, "tie"), counted(sizes.n_nodes, "entity", "entities")
+    say(f"Wrote {ties} among {entities} to {files}.")
 
 
 @app.command(epilog="Example: corefine report out -o report")
@@ -83,6 +108,8 @@ def report(
 def _about(hit: "Hit") -> str:
     if hit.matched == "metadata":
         return "in the title or metadata"
+    if hit.words_apart:
+        return "the words are in the text, but not as a phrase"
     if hit.matched == "text":
         return f"{counted(hit.n_mentions, 'match', 'matches')} in the text"
     return f"{_plain(hit.name)} ({hit.semantic_class or 'key phrase'}), {counted(hit.n_mentions, 'mention')}"
@@ -110,26 +137,28 @@ def _outcome(found: "Found", query: str, limit: int) -> str:
     return " ".join(said)
 
 
-def _print_cast(document: "Cast") -> None:
+def _print_cast(document: "Cast", min_mentions: int) -> None:
     from rich.console import Console
     from rich.table import Column, Table
 
     heading = ": ".join(filter(None, (document.doc_id, document.title)))
     typer.secho(one_line(heading), bold=True)
     if not document.people:
-        typer.echo("Nobody is named or quoted.\n")
+        few = f"Nobody has {min_mentions:,} mentions."
+        typer.echo(f"{few if min_mentions > 1 else 'Nobody is named or quoted.'}\n")
         return
     numbers = (Column(name, justify="right") for name in ("Mentions", "Quotations"))
     table = Table(
         Column("Name", overflow="fold"),
         *numbers,
+        Column("Gender"),
         Column("Aliases", overflow="fold"),
         box=None,
         pad_edge=False,
     )
     for person in document.people:
         counts = (f"{person.n_mentions:,}", f"{person.n_quotations:,}")
-        table.add_row(one_line(person.name), *counts, one_line("; ".join(person.aliases)))
+        table.add_row(one_line(person.name), *counts, person.gender, one_line("; ".join(person.aliases)))
     console = Console(markup=False, emoji=False, highlight=False)
     if not console.is_terminal:
         # In a pipe, each person stays on one line.
@@ -144,7 +173,7 @@ def _plain(text: str) -> str:
     return re.sub(r"\s+", " ", printable(text))
 
 
-def _marked(passage: "Passage") -> str:
+def _marked(passage: "Excerpt") -> str:
     pieces, done = ["..." * passage.cut[0]], 0
     for start, end in ((start - passage.start, end - passage.start) for start, end in passage.mentions):
         if start >= done:

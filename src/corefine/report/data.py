@@ -15,13 +15,14 @@ import orjson
 
 from corefine.catalogue import store
 from corefine.catalogue.cast import cast_members
+from corefine.catalogue.words import known_as
 from corefine.read.line_breaks import mark_paragraphs
-from corefine.report.word_index import WordIndex
+from corefine.report.word_index import SEARCH_RULES, WordIndex
 from corefine.tables.by_document import DocumentRows, read_document_rows
 from corefine.tables.folder import Results
 from corefine.workers.progress import Progress
 
-DATA_FILE = re.compile(r"(summary|entities|phrases|(texts|words|entities|phrases)-\d+)\.js")
+DATA_FILE = re.compile(r"(summary|entities|phrases|names|(texts|words|entities|phrases)-\d+)\.js")
 _CHARS_PER_FILE = 50_000
 _ENTRIES_PER_FILE = 500
 _OPENING_CHARS = 120
@@ -55,6 +56,7 @@ def write_data(results: Results, catalogue: store.Catalogue | None, data: Path, 
         numbers = {doc_id: number for number, doc_id in enumerate(ids)}
         for section in (store.ENTITIES, store.PHRASES):
             entries[section.name] = _write_section(catalogue, section, numbers, data)
+        _write_other_names(catalogue, numbers, data)
     words = WordIndex()
     documents = list(_write_texts(results, entries, words, data, progress))
     first_words = []
@@ -68,6 +70,7 @@ def write_data(results: Results, catalogue: store.Catalogue | None, data: Path, 
         "index": index and Path(index).name,
         "entriesPerFile": _ENTRIES_PER_FILE,
         "firstWords": first_words,
+        "searchRules": SEARCH_RULES,
         "rows": results.run["rows"],
         "documents": documents,
         "errors": [list(row.values()) for row in results.read("errors").to_pylist()],
@@ -90,13 +93,15 @@ def _write_texts(
             (row,) = document.rows["documents"]
             texts.append(_content(document, {name: held[doc].tolist() for name, held in entries.items()}))
             text, fields = row["text"], dict(row["metadata"])
-            words.add(doc, "\n".join([document.doc_id, row["title"], *fields.values(), text]))
+            searched = row | {"doc_id": document.doc_id}
             yield {
                 "id": document.doc_id,
                 "title": row["title"],
                 "byline": " · ".join(filter(None, map(fields.get, _BYLINE_FIELDS))),
                 "opening": " ".join(text[:_OPENING_CHARS].split()),
                 "words": len(text.split()),
+                "knownAs": known_as(searched),
+                "terms": words.add(doc, searched),
                 "file": file,
                 "place": place,
             }
@@ -146,7 +151,7 @@ def _with_file_numbers(documents: Iterable[DocumentRows]) -> Iterator[tuple[int,
 def _write_section(
     catalogue: store.Catalogue, section: store.Section, numbers: dict[str, int], data: Path
 ) -> dict[int, array]:
-    columns = ("name", "aliases", "semantic_class", "n_documents", "n_mentions")
+    columns = ("name", "aliases", "semantic_class", "n_documents", "n_mentions", "keys")
     _write(
         data, section.name, ([entry[name] for name in columns] for entry in catalogue.rows(section.entries))
     )
@@ -157,12 +162,17 @@ def _write_section(
         entry, doc = row["catalogue_id"], numbers[row["doc_id"]]
         for entity_id in row["entity_ids"]:
             chains[doc].extend((entity_id, entry, spread[entry]))
-        return [entry, doc, row["entity_ids"], row["n_mentions"]]
+        return [entry, doc, row["entity_ids"], row["n_mentions"], row["score"]]
 
     occurrences = catalogue.rows(section.occurrences)
     for file, rows in groupby(occurrences, lambda row: row["catalogue_id"] // _ENTRIES_PER_FILE):
         _write(data, f"{section.name}-{file}", map(occurrence, rows))
     return chains
+
+
+def _write_other_names(catalogue: store.Catalogue, numbers: dict[str, int], data: Path) -> None:
+    rows = catalogue.rows(store.OTHER_NAMES) if store.OTHER_NAMES in catalogue.files else ()
+    _write(data, "names", ([r["keys"], numbers[r["doc_id"]], r["entity_id"], r["score"]] for r in rows))
 
 
 def _write(data: Path, name: str, items: Iterable[Any]) -> None:

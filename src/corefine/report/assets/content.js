@@ -1,4 +1,4 @@
-// One document, read from its data file. A mark is whatever can be chosen: a mention, an "it", a quotation or a match.
+// One document, read from its data file. A mark is whatever can be chosen: a mention, an "it", a quotation or a search's match.
 "use strict";
 
 const PAGE_CHARACTERS = 20000;
@@ -14,7 +14,13 @@ function unitsOf(text) {
   return (offset) => offset + countWhile(wide, (at) => at < offset);
 }
 
-function readContent(data, query) {
+// The number of the first of the chains' mentions that gives a name, or else a noun.
+function tellingMention({ mentions }, chains) {
+  const first = (wanted) => mentions.findIndex(([, , chain, kind]) => chains.includes(chain) && (!wanted || kind === wanted));
+  return ["name", "nominal", ""].map(first).find((number) => number >= 0);
+}
+
+function readContent(data) {
   const units = unitsOf(data.text);
   const span = (start, end) => ({ start: units(start), end: units(end) });
   const chains = readChains(data);
@@ -30,7 +36,6 @@ function readContent(data, query) {
     quotation.speaker?.quotations.push(mark);
     return mark;
   });
-  const matches = matchesIn(data.text, query).map(({ start, end }, number) => ({ name: `s${number}`, start, end, isMatch: true }));
 
   const bySpan = new Map(mentions.map((mention) => [`${mention.start}-${mention.end}`, mention]));
   const its = data.it.map(([first, last, label, probability, verdict, reason, queries], number) => {
@@ -44,11 +49,11 @@ function readContent(data, query) {
     .sort((one, other) => other.mentions.length - one.mentions.length);
   ranked.forEach((chain, rank) => (chain.colour = chain.mentions.length > 1 ? `colour-${rank % COLOURS}` : "single"));
 
-  const marks = [...new Set([...quotations, ...mentions, ...its, ...matches])]
+  const marks = [...new Set([...quotations, ...mentions, ...its])]
     .sort((one, other) => one.start - other.start || !one.quotation - !other.quotation || other.end - one.end);
   const original = { text: data.text, breaks: pageBreaks(data.text), at: (offset) => offset, hasMarks: true };
   return {
-    chains, ranked, mentions, its, quotations, matches, marks, original,
+    chains, ranked, mentions, its, quotations, marks, original,
     cast: ranked.filter((chain) => cast.has(chain)),
     resolved: data.resolved !== null && readResolved(data, original, span, mentions),
   };

@@ -7,8 +7,9 @@ async function documentView(summary, route) {
   const listed = summary.documents.find(({ id }) => id === route.get("doc"));
   if (!listed) throw new ReportError(`This report has no document “${route.get("doc")}”. The link may be to another report.`);
   const data = await loadDocument(listed);
-  const query = route.get("q") ?? "";
-  const content = readContent(data, query);
+  const content = readContent(data);
+  let query = route.get("q") ?? "";
+  let matches = matchesIn(summary.searchRules, data, query).map((match, number) => ({ name: `s${number}`, ...match, isMatch: true }));
   const holder = element("div", {});
   const panel = evidencePanel(go, close);
 
@@ -16,9 +17,10 @@ async function documentView(summary, route) {
   let showsSpeakers = route.get("speakers") !== "0";
   // One entry of the catalogue may be several chains of a document. They are followed as one.
   let group = [...new Set(route.get("chain")?.split("-"))].map((id) => itemAt(content.chains, id)).filter(Boolean);
-  let chosen = content.marks.find(({ name }) => name === route.get("at"));
+  let chosen = [...content.marks, ...matches].find(({ name }) => name === route.get("at"));
   let page = 0;
   let nodes = new Map();
+  let marks = new Map();
 
   const groupOf = (chain) => (group.includes(chain) ? group : [chain].filter(Boolean));
   const chainOf = (mark) => mark?.chain ?? mark?.quotation?.speaker;
@@ -30,7 +32,7 @@ async function documentView(summary, route) {
   });
 
   function seriesOf(mark) {
-    if (mark.isMatch) return ["match", content.matches];
+    if (mark.isMatch) return ["match", matches];
     if (mark.quotation) return ["quotation", content.quotations.filter((other) => chainOf(other) === chainOf(mark))];
     if (!mark.chain) return ["it", content.its.filter((other) => !other.chain)];
     return ["mention", groupOf(mark.chain).flatMap((chain) => chain.mentions).sort((one, other) => one.start - other.start)];
@@ -43,7 +45,7 @@ async function documentView(summary, route) {
 
   function light(chain = chainOf(chosen)) {
     const lit = groupOf(chain);
-    for (const [mark, node] of nodes) {
+    for (const [node, mark] of marks) {
       node.classList.toggle("lit", lit.includes(chainOf(mark)));
       node.classList.toggle("chosen", mark === chosen);
     }
@@ -68,15 +70,21 @@ async function documentView(summary, route) {
 
   function showPage(wanted) {
     page = Math.max(0, Math.min(lastPage(), wanted));
-    const rendered = renderPage(content, edition, page, isShown);
+    const rendered = renderPage(content, edition, page, isShown, matches);
     nodes = rendered.nodes;
-    const marks = new Map([...nodes].map(([mark, node]) => [node, mark]));
-    const on = (type, act) => rendered.article.addEventListener(type, (event) => act(marks.get(event.target), event));
-    on("mouseover", (mark) => light(chainOf(mark)));
-    on("focusin", (mark) => light(chainOf(mark)));
+    marks = new Map([...[...nodes].map(([mark, node]) => [node, mark]), ...rendered.pieces]);
+    const on = (type, act) => rendered.article.addEventListener(type, (event) => act(event.target, event));
+    // The pointer reaches through a match to the mention under it.
+    const under = (node) => (rendered.pieces.has(node) && marks.get(node.parentNode)) || marks.get(node);
+    on("mouseover", (node) => light(chainOf(under(node))));
+    on("focusin", (node) => light(chainOf(under(node))));
     on("mouseleave", () => light());
-    on("click", (mark) => mark && go(mark));
-    on("keydown", onKey);
+    on("click", (node) => {
+      if (!marks.has(node)) return;
+      go(under(node));
+      focusChosen();
+    });
+    on("keydown", (node, event) => onKey(marks.get(node), event));
     holder.replaceChildren(element("div", {}, pager(), rendered.article, pager()));
     light();
   }
@@ -155,6 +163,19 @@ async function documentView(summary, route) {
     "Resolved text", edition === content.resolved, (on) => (edition = on ? content.resolved : content.original));
   const speakerChoice = content.quotations.length > 0 && choice("Speakers", showsSpeakers, (on) => (showsSpeakers = on));
 
+  function clearSearch() {
+    [query, matches] = ["", []];
+    if (chosen?.isMatch) close();
+    searchBar.remove();
+    showPage(page);
+    (nodes.get(chosen) ?? document.getElementById("view")).focus({ preventScroll: true });
+    replaceAddress(place());
+  }
+  const searchBar = query.trim() && element("p", { class: "choices searched" },
+    element("button", { disabled: !matches.length, click: (event) => goFromList(matches[0], event) },
+      element("q", {}, query), ` (${number(matches.length)})`),
+    element("button", { click: clearSearch }, "Clear search"));
+
   const view = element(
     "div", { class: "document", keydown: (event) => event.key === "Escape" && chosen && close() },
     documentHeading(listed, data),
@@ -162,12 +183,12 @@ async function documentView(summary, route) {
       element("button", { class: "skip", click: () => (nodes.get(chosen) ?? holder.querySelector("mark"))?.focus() }, "Skip to the text"),
       panel.node, chainLists(content, light, goFromList)),
     element("div", { class: "sheet text" },
-      element("div", { class: "tools" }, legend(summary.hasCatalogue), element("p", { class: "choices" }, speakerChoice, resolvedChoice)),
+      element("div", { class: "tools" }, legend(summary.hasCatalogue), element("p", { class: "choices" }, speakerChoice, resolvedChoice), searchBar),
       holder),
   );
 
-  // A link from a list names no page, and leads to the first mention or match.
-  if (!route.has("page")) chosen ??= group.length ? seriesOf(group[0].mentions[0])[1][0] : content.matches[0];
+  // A link from a list names no page, and leads to the mention or match that the list showed.
+  if (!route.has("page")) chosen ??= group.length ? content.mentions[tellingMention(data, group.map(({ id }) => id))] : matches[0];
   if (chosen) group = chosen.chain ? groupOf(chosen.chain) : [];
   showPage(Number.parseInt(route.get("page"), 10) - 1 || (chosen && !route.has("page") ? pageOf(chosen) : 0));
   if (chosen) describe();

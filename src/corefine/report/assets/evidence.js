@@ -67,5 +67,7 @@ function quotationEvidence({ quotation: { speaker, addressee, confidence } }, se
 
 function matchEvidence(query, series) {
   return element("section", { class: "evidence" }, element("h2", {}, element("q", {}, query)),
-    note(`Found ${count(series.length, "time")} in this document`));
+    note(series[0].isApart
+      ? `Not in this document as a phrase. Its words come closest in ${count(series.length, "place")}.`
+      : `Found ${count(series.length, "time")} in this document`));
 }

@@ -4,28 +4,38 @@
 const SECTIONS = { entities: "Entities", phrases: "Key phrases", documents: "Documents", errors: "Not processed" };
 const CHARACTERS_BEFORE_MATCH = 45;
 const CHARACTERS_AFTER_MATCH = 240;
+const MILLISECONDS_AFTER_KEY = 120;
 
 function searchByName(texts) {
   const folded = texts.map(fold);
   return (query) => matching(folded, query);
 }
 
-async function searchableList(summary, route, section, { total, search, label, classes = [], headings, cells }) {
+// `search` gives the rows for a query. `otherwise` may give what to show where there are none.
+async function searchableList(summary, route, section, { total, search, otherwise, label, classes = [], headings, cells }) {
   const state = { list: section, q: route.get("q") ?? "", class: route.get("class") ?? "" };
   const status = element("p", { class: "note", role: "status" });
   const results = element("div", {});
+  let [searches, timer] = [0, null];
 
   async function show(firstRows) {
-    const { q } = state;
-    const found = (await search(q)).filter((index) => !state.class || classes[index] === state.class);
-    if (q !== state.q) return;
-    status.textContent = found.length ? `${number(found.length)} of ${number(total)}` : "Nothing matches.";
-    results.replaceChildren(found.length ? table(headings, found, (index) => cells(index, q), firstRows) : "");
+    const [{ q }, started] = [state, ++searches];
+    const matches = await search(q);
+    const found = matches.filter((row) => !state.class || classes[row] === state.class);
+    const instead = !matches.length && await otherwise?.(q, firstRows);
+    if (started !== searches) return;
+    const unfinished = found[0]?.isUnfinished ? ", with the last word taken as unfinished" : "";
+    status.textContent = found.length ? `${number(found.length)} of ${number(total)}${unfinished}` : instead?.status ?? "Nothing matches.";
+    results.replaceChildren(found.length ? table(headings, found, (row) => cells(row, q), firstRows) : instead?.table ?? "");
   }
   function change(name, value) {
     state[name] = value;
     replaceAddress(state);
-    show().catch((error) => (status.textContent = error.message));
+    clearTimeout(timer);
+    timer = setTimeout(() => show().catch((error) => {
+      status.textContent = error.message;
+      results.replaceChildren();
+    }), MILLISECONDS_AFTER_KEY);
   }
   await show(savedRows());
 
@@ -83,18 +93,28 @@ function documentCell(listed, parameters, locate) {
   return [link({ doc: id, ...parameters }, title || id), about && element("small", {}, about), passage(listed, locate)];
 }
 
+// The passage and the link lead to the same mention.
+function chainsCell(listed, chains) {
+  return documentCell(listed, { chain: chains.join("-") }, (data) => {
+    const [start, end] = data.mentions[tellingMention(data, chains)].slice(0, 2).map(unitsOf(data.text));
+    return { start, end };
+  });
+}
+
+const DOCUMENT_HEADINGS = ["Document", "#Words"];
+
+function foundDocumentCells({ documents, searchRules }, { doc, chains }, q) {
+  const locate = q.trim() && ((data) => matchesIn(searchRules, data, q)[0]);
+  return [chains ? chainsCell(documents[doc], chains) : documentCell(documents[doc], { q }, locate), number(documents[doc].words)];
+}
+
 function documentList(summary, route) {
-  const { documents } = summary;
-  const searchIds = searchByName(documents.map(({ id }) => id));
   return searchableList(summary, route, "documents", {
-    total: documents.length,
-    label: "Search titles, metadata and texts",
-    search: async (query) => [...new Set([...await searchDocuments(summary, query), ...searchIds(query)])],
-    headings: ["Document", "#Words"],
-    cells: (doc, q) => [
-      documentCell(documents[doc], { q }, q.trim() && (({ text }) => matchesIn(text, q)[0])),
-      number(documents[doc].words),
-    ],
+    total: summary.documents.length,
+    label: "Search names, titles, metadata and texts",
+    search: (query) => searchDocuments(summary, query),
+    headings: DOCUMENT_HEADINGS,
+    cells: (row, q) => foundDocumentCells(summary, row, q),
   });
 }
 
@@ -114,7 +134,14 @@ async function entryList(summary, route, section) {
   const entries = await load(section);
   return searchableList(summary, route, section, {
     total: entries.length,
-    search: searchByName(entries.map(([name, aliases]) => `${name} ${aliases.join(" ")}`)),
+    search: (query) => searchEntries(summary.searchRules, section, entries, query),
+    async otherwise(query, firstRows) {
+      const found = query.trim() ? await searchDocuments(summary, query) : [];
+      return found.length > 0 && {
+        status: `Not in this list, but found in ${count(found.length, "document")}.`,
+        table: table(DOCUMENT_HEADINGS, found, (row) => foundDocumentCells(summary, row, query), firstRows),
+      };
+    },
     classes: entries.map((entry) => entry[2]),
     headings: [section === "entities" ? "Name" : "Phrase", "#Documents", "#Mentions"],
     cells(entry) {
@@ -127,29 +154,19 @@ async function entryList(summary, route, section) {
 
 const LISTS = { entities: entryList, phrases: entryList, documents: documentList, errors: errorList };
 
-// The first of the chains' mentions that gives a name, or else a noun.
-function tellingMention({ text, mentions }, chains) {
-  const own = mentions.filter(([, , chain]) => chains.includes(chain));
-  const ofKind = (wanted) => own.find(([, , , kind]) => kind === wanted);
-  const [start, end] = (ofKind("name") ?? ofKind("nominal") ?? own[0]).slice(0, 2).map(unitsOf(text));
-  return { start, end };
-}
-
 async function entryView(summary, section, written) {
   const found = LISTS[section] === entryList && itemAt(await load(section), written);
   if (!found) throw new ReportError(`This report has no entry “${written}”. The link may be to another report.`);
   const [name, aliases, semanticClass, documents, mentions] = found;
   const entry = Number(written);
   const occurrences = await load(`${section}-${Math.floor(entry / summary.entriesPerFile)}`);
-  const cells = ([, doc, chains, times]) => [
-    documentCell(summary.documents[doc], { chain: chains.join("-") }, (data) => tellingMention(data, chains)), number(times),
-  ];
+  const cells = ([, doc, chains, times]) => [chainsCell(summary.documents[doc], chains), number(times)];
   return element(
     "div", { class: "sheet" },
     element("h1", {}, name),
     note(`${semanticClass ?? "key phrase"} · ${count(mentions, "mention")} in ${count(documents, "document")}`,
       aliases.length > 0 && ` · also ${aliases.join(", ")}`),
     table(["Document", "#Mentions"], occurrences.filter((row) => row[0] === entry), cells, savedRows()),
-    note(link({ list: "documents", q: name }, "Search the texts for these words")),
+    note(link({ list: "documents", q: name }, "Search all documents for this name")),
   );
 }

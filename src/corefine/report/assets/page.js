@@ -5,22 +5,36 @@ const ROWS_AT_ONCE = 100;
 const KEPT_FILES = 40;
 const loaded = new Map();
 const received = new Map();
+let filesUnderWay = 0;
 
+// The latest files of each kind are kept, so that a search for words does not push out a novel.
 function load(name) {
-  const data = loaded.get(name) ?? new Promise((resolve, reject) => {
+  const kind = name.replace(/\d+$/, "");
+  const kept = loaded.get(kind) ?? loaded.set(kind, new Map()).get(kind);
+  const data = kept.get(name) ?? runDataFile(name).catch((error) => {
+    kept.delete(name);
+    throw error;
+  });
+  kept.delete(name);
+  kept.set(name, data);
+  if (kept.size > KEPT_FILES) kept.delete(kept.keys().next().value);
+  return data;
+}
+
+function runDataFile(name) {
+  const countFiles = (step) => (document.getElementById("loading").textContent = (filesUnderWay += step) ? "Loading…" : "");
+  return new Promise((resolve, reject) => {
     const script = element("script", { src: `data/${name}.js` });
     script.onload = script.onerror = () => {
       script.remove();
+      countFiles(-1);
       if (received.has(name)) resolve(received.get(name));
       else reject(new ReportError(`data/${name}.js is missing or damaged. Copy the whole report folder.`));
       received.delete(name);
     };
+    countFiles(1);
     document.head.append(script);
   });
-  loaded.delete(name);
-  loaded.set(name, data);
-  if (loaded.size > KEPT_FILES) loaded.delete(loaded.keys().next().value);
-  return data;
 }
 
 // Each data file calls this.
@@ -59,7 +73,6 @@ function address(parameters) {
   return `#${new URLSearchParams(Object.entries(parameters).filter(([, value]) => (value ?? "") !== ""))}`;
 }
 
-
 const link = (parameters, ...children) => element("a", { href: address(parameters) }, ...children);
 const note = (...children) => element("p", { class: "note" }, ...children);
 const number = (value) => value.toLocaleString("en");
@@ -77,7 +90,7 @@ function matching(folded, query) {
 
 function searchBox(label, value, onInput) {
   const input = (event) => onInput(event.target.value);
-  return element("input", { type: "search", placeholder: label, "aria-label": label, value, input });
+  return element("input", { type: "search", placeholder: label, "aria-label": label, maxlength: MAX_QUERY_CHARACTERS, value, input });
 }
 
 // Fills `container` a few items at a time, and returns the button that adds more.

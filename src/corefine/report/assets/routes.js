@@ -17,12 +17,13 @@ function failureView(error) {
   if (!(error instanceof ReportError)) console.error(error);
   const cause = error instanceof ReportError ? error.message : "The report is damaged. Make it again with corefine report.";
   return element("div", { class: "sheet", role: "alert" }, element("h1", {}, "This page cannot be shown"),
-    element("p", {}, cause), link({}, "Go to the start of the report"));
+    element("p", {}, cause), element("p", {}, element("button", { click: showRoute }, "Try again")), link({}, "Go to the start of the report"));
 }
 
 async function showRoute() {
   const navigation = ++navigations;
   const route = new URLSearchParams(location.hash.slice(1));
+  if (route.has("q")) route.set("q", route.get("q").slice(0, MAX_QUERY_CHARACTERS));
   leavePlace();
   passageWatcher.disconnect();
   let [tabs, view] = [[], null];

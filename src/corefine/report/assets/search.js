@@ -1,59 +1,83 @@
-// Search the whole texts. A word matches itself and its plural or, if neither occurs, the words that it begins.
+// Rank the documents for a query, as catalogue/search.py does.
 "use strict";
 
-const MIN_PREFIX = 2;
-const WORD = /[\p{L}\p{N}]+/gu;
-const ACCENTED_WORD = /[\p{L}\p{N}\u0300-\u036f]+/gu;
+// report/word_index.py files a word of the title or metadata after this sign.
+const FIELD_SIGNS = { about: "@", texts: "" };
+// The constants of BM25 in SQLite's FTS5.
+const [SATURATION, LENGTH_WEIGHT, LEAST_RARITY] = [1.2, 0.75, 1e-6];
+const MOST_COMPLETIONS = 200;
 
-// report/word_index.py must cut and fold a text in the same way.
-const searchWords = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase().match(WORD) ?? [];
+const wordFileOf = ({ firstWords }, term) => countWhile(firstWords, (first) => first <= term) - 1;
+const loadWords = async (file) => (file < 0 ? [] : load(`words-${file}`));
 
-function wordsMatching(term, known) {
-  const whole = known.filter((word) => word === term || word === `${term}s`);
-  return whole.length || term.length < MIN_PREFIX ? whole : known.filter((word) => word.startsWith(term));
-}
-
-// How often each document has the term.
-async function documentsWith(summary, term) {
-  const fileOf = (word) => Math.max(0, countWhile(summary.firstWords, (first) => first <= word) - 1);
-  const range = summary.firstWords.map((_, file) => file).slice(fileOf(term), fileOf(`${term}\uffff`) + 1);
-  const files = term.length < MIN_PREFIX ? [...new Set([term, `${term}s`].map(fileOf))] : range;
-  const loading = files.filter((file) => file < summary.firstWords.length).map((file) => load(`words-${file}`));
-  const postings = new Map((await Promise.all(loading)).flat());
-  const times = new Map();
-  for (const word of wordsMatching(term, [...postings.keys()])) {
-    const pairs = postings.get(word);
-    for (let at = 0; at < pairs.length; at += 2) times.set(pairs[at], (times.get(pairs[at]) ?? 0) + pairs[at + 1]);
+// The positions of a term in each document that has it.
+async function positionsOf(summary, term) {
+  const words = await loadWords(wordFileOf(summary, term));
+  const [found, numbers] = words[countWhile(words, ([word]) => word < term)] ?? [];
+  const documents = new Map();
+  for (let at = 0; found === term && at < numbers.length; at += 2 + numbers[at + 1]) {
+    let position = 0;
+    documents.set(numbers[at], numbers.slice(at + 2, at + 2 + numbers[at + 1]).map((step) => (position += step)));
   }
-  return times;
+  return documents;
 }
 
-// The documents that have every word, by TF-IDF. Those whose title or byline has them come first.
+async function wordsBeginning(summary, sign, begun) {
+  if (begun.length < SHORTEST_BEGINNING) return [];
+  const [first, last] = [begun, `${begun}\uffff`].map((word) => wordFileOf(summary, sign + word));
+  const files = await Promise.all(Array.from({ length: last - first + 1 }, (_, step) => loadWords(first + step)));
+  return files.flat().filter(([word]) => word.startsWith(sign + begun))
+    .sort((one, other) => other[1].length - one[1].length).slice(0, MOST_COMPLETIONS).map(([word]) => word.slice(sign.length));
+}
+
+// The documents that have a wording in one field, the best first.
+async function documentsWith(summary, field, { parts }) {
+  const terms = distinct(parts.flat(2));
+  const positions = new Map(await Promise.all(terms.map(async (term) => [term, await positionsOf(summary, FIELD_SIGNS[field] + term)])));
+  const { documents } = summary;
+  const meanLength = documents.reduce((sum, listed) => sum + listed.terms[field], 0) / documents.length;
+
+  function addScores(scores, phrase) {
+    const lists = phrase.map((term) => positions.get(term));
+    const rarest = lists.reduce((best, list) => (list.size < best.size ? list : best));
+    const uses = [...rarest.keys()].map((doc) => [doc, startsOf(lists.map((list) => list.get(doc) ?? [])).length])
+      .filter(([, times]) => times);
+    const rarity = Math.max(LEAST_RARITY, Math.log((documents.length - uses.length + 0.5) / (uses.length + 0.5)));
+    for (const [doc, times] of uses) {
+      const length = 1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * documents[doc].terms[field]) / meanLength;
+      scores.set(doc, (scores.get(doc) ?? 0) + (rarity * times) / (times + SATURATION * length));
+    }
+    return scores;
+  }
+  const scores = parts.map((part) => part.reduce(addScores, new Map()));
+  return [...scores[0].keys()].filter((doc) => scores.every((part) => part.has(doc)))
+    .map((doc) => ({ doc, score: scores.reduce((sum, part) => sum + part.get(doc), 0) }))
+    .sort((one, other) => other.score - one.score || one.doc - other.doc);
+}
+
+// A row for each document. One that is found by an entry has that entry's `chains`.
 async function searchDocuments(summary, query) {
-  const terms = [...new Set(searchWords(query))];
-  const found = await Promise.all(terms.map((term) => documentsWith(summary, term)));
-  const score = (doc) => found.reduce(
-    (sum, times) => sum + Math.log1p(times.get(doc)) * Math.log1p(summary.documents.length / times.size), 0);
-  const isNamed = ({ title, byline }) => {
-    const words = searchWords(`${title} ${byline}`);
-    return terms.every((term) => words.includes(term));
-  };
-  return [...(found[0]?.keys() ?? [])]
-    .filter((doc) => found.every((times) => times.has(doc)))
-    .map((doc) => ({ doc, isNamed: isNamed(summary.documents[doc]), score: score(doc) }))
-    .sort((one, other) => other.isNamed - one.isNamed || other.score - one.score)
-    .map(({ doc }) => doc);
+  if (!query.trim()) return summary.documents.map((_, doc) => ({ doc }));
+  const words = nameWords(query);
+  if (!words.length) return [];
+  const whole = `| ${words.sort().join(" ")} |`;
+  const known = summary.documents.flatMap(({ knownAs }, doc) => (knownAs.includes(whole) ? { doc } : []));
+  const entries = await lookUp(summary, query);
+  const [phrases, apart] = [[], []];
+  for (const wording of wordings(summary.searchRules, query)) {
+    const found = wording.parts.length === 1 ? phrases : apart;
+    const isWanted = wording.isClose || !entries.length;
+    if (isWanted || found === apart) found.push(await documentsWith(summary, "about", wording));
+    if (isWanted) found.push(await documentsWith(summary, "texts", wording));
+  }
+  const [named, loose] = [true, false].map((wanted) => entries.filter(({ isNamed }) => isNamed === wanted));
+  const ranked = distinct([known, named, ...phrases, loose, ...apart].flat().map(({ doc }) => doc));
+  const bestEntries = new Map(entries.reverse().map((row) => [row.doc, row]));
+  return ranked.length ? ranked.map((doc) => bestEntries.get(doc) ?? { doc }) : searchUnfinished(summary, query);
 }
 
-// Where the query stands as a phrase or, if nowhere, where its words do.
-function matchesIn(text, query) {
-  const terms = searchWords(query);
-  if (!terms.length) return [];
-  const words = [...text.matchAll(ACCENTED_WORD)].flatMap(({ 0: written, index }) => (
-    searchWords(written).map((word) => ({ word, start: index, end: index + written.length }))));
-  const known = [...new Set(words.map(({ word }) => word))];
-  const wanted = terms.map((term) => new Set(wordsMatching(term, known)));
-  const phrases = words.flatMap(({ start }, at) => (
-    wanted.every((forms, step) => forms.has(words[at + step]?.word)) ? { start, end: words[at + terms.length - 1].end } : []));
-  return phrases.length ? phrases : words.filter(({ word }) => wanted.some((forms) => forms.has(word)));
+async function searchUnfinished(summary, query) {
+  const found = await Promise.all(Object.entries(FIELD_SIGNS).map(async ([field, sign]) => (
+    documentsWith(summary, field, completed(query, await wordsBeginning(summary, sign, wordsOf(query).at(-1) ?? ""))))));
+  return distinct(found.flat().map(({ doc }) => doc)).map((doc) => ({ doc, isUnfinished: true }));
 }

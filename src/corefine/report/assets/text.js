@@ -1,18 +1,32 @@
 // One page of a document's text, with its marks.
 "use strict";
 
-// The page as an element, and the element of each mark on it.
-function renderPage(content, edition, page, isShown) {
+// The page as an element, and the element of each mark on it. A match is drawn inside the mentions that it
+// touches, so it may be several `pieces`; its element is the first.
+function renderPage(content, edition, page, isShown, matches) {
   const [first, last] = edition.breaks.slice(page, page + 2);
   const article = element("article", { "aria-label": "Text" });
-  const nodes = new Map();
+  const [nodes, pieces] = [new Map(), new Map()];
   const open = [{ node: article, end: last }];
+  const ahead = edition.hasMarks ? matches.filter(({ start, end }) => edition.at(end) > first && edition.at(start) < last).reverse() : [];
   let done = first;
 
+  function writeText(node, stop) {
+    while (done < stop) {
+      while (ahead.length && edition.at(ahead.at(-1).end) <= done) ahead.pop();
+      const match = ahead.at(-1);
+      const isInside = match && edition.at(match.start) <= done;
+      const words = edition.text.slice(done, (done = Math.min(stop, match ? edition.at(isInside ? match.end : match.start) : stop)));
+      const piece = isInside && element("mark", { class: "match", tabindex: node === article && !nodes.has(match) ? 0 : -1 }, words);
+      node.append(piece || words);
+      if (piece) pieces.set(piece, match);
+      if (piece && !nodes.has(match)) nodes.set(match, piece);
+    }
+  }
   function writeUpTo(position) {
     while (open.length) {
       const { node, end } = open.at(-1);
-      node.append(edition.text.slice(done, (done = Math.min(position, end))));
+      writeText(node, Math.min(position, end));
       if (end > position) return;
       open.pop();
     }
@@ -27,11 +41,10 @@ function renderPage(content, edition, page, isShown) {
     nodes.set(mark, node);
   }
   writeUpTo(last);
-  return { article, nodes };
+  return { article, nodes, pieces };
 }
 
-function markElement({ chain, it, isMatch, replaced }, isResolved) {
-  if (isMatch) return element("mark", { class: "match", tabindex: 0 });
+function markElement({ chain, it, replaced }, isResolved) {
   const isEmpty = it && it.label !== "referential";
   const classes = [isEmpty ? "empty" : chain?.colour ?? "single", isResolved && replaced && "replaced"];
   return element("mark", {

@@ -9,7 +9,7 @@ _REACH = 300
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class Excerpt:
     """Offsets count code points in the document."""
 
     start: int
@@ -21,10 +21,10 @@ class Passage:
     """Whether a long sentence was cut short on the left, and on the right."""
 
 
-def choose_passages(text: str, mentions: list[dict[str, Any]], limit: int) -> list[Passage]:
-    """The first passages. One has only pronouns if any does, since no keyword search would find it."""
+def choose_excerpts(text: str, mentions: list[dict[str, Any]], limit: int) -> list[Excerpt]:
+    """The first excerpts. One has only pronouns if any does, since no keyword search would find it."""
     ordered = sorted(mentions, key=lambda mention: (mention["start"], -mention["end"]))
-    chosen: list[Passage] = []
+    chosen: list[Excerpt] = []
     position = 0
     while position < len(ordered) and (len(chosen) < limit or not any(p.pronouns_only for p in chosen)):
         start, end, cut = _sentence(text, ordered[position]["start"], ordered[position]["end"])
@@ -34,20 +34,20 @@ def choose_passages(text: str, mentions: list[dict[str, Any]], limit: int) -> li
             position += 1
         end = max(end, *(mention["end"] for mention in inside))
         spans = [(mention["start"], mention["end"]) for mention in inside]
-        passage = Passage(
+        excerpt = Excerpt(
             start, end, text[start:end], spans, all(m["kind"] == "pronoun" for m in inside), cut
         )
         if len(chosen) < limit:
-            chosen.append(passage)
-        elif passage.pronouns_only:
-            chosen[-1] = passage
+            chosen.append(excerpt)
+        elif excerpt.pronouns_only:
+            chosen[-1] = excerpt
     return chosen
 
 
-def opening_passage(text: str) -> Passage:
+def opening_excerpt(text: str) -> Excerpt:
     first = len(text) - len(text.lstrip())
     start, end, cut = _sentence(text, first, min(first + 1, len(text)))
-    return Passage(start, end, text[start:end], [], False, (False, cut[1]))
+    return Excerpt(start, end, text[start:end], [], False, (False, cut[1]))
 
 
 def _sentence(text: str, start: int, end: int) -> tuple[int, int, tuple[bool, bool]]:
