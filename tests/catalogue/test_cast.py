@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -54,6 +55,14 @@ def test_the_cast_has_the_named_people_and_whoever_speaks(out):
     assert [STORY.document.text[slice(*span)] for span in cast.people[0].quotations] == ['"No"']
     assert [len(cast.people) for cast in read_casts(out)] == [0, 1, 2]
     assert unfound_names(out) == []
+
+
+def test_groups_bare_pronouns_and_stray_repeats_are_no_members(tmp_path):
+    marked = '[Ann|p1] met [an Italian|p2] and [Normans|p3]. "Hm," [he|p4] said. [She|p1] wrote "[Ann|p5]".'
+    story = annotated("story", marked, said=[('"Hm,"', "p4")])
+    mentions = [replace(m, number="plural") if m.text == "Normans" else m for m in story.mentions]
+    (cast,) = read_casts(write_results(tmp_path, [replace(story, mentions=mentions)]))
+    assert [(person.name, person.n_mentions) for person in cast.people] == [("Ann", 2)]
 
 
 def test_the_command_prints_a_table_or_json(out):

@@ -76,6 +76,24 @@ def test_a_shared_surname_goes_where_the_model_sends_it_and_bridges_nothing():
     assert found == [["Edith", "Edith Vane", "Vane"], ["Clara Vane", "Vane"]]
 
 
+def test_a_name_may_fit_two_people_with_no_link_to_either():
+    assert len(chains("Edith Vane, Clara Vane, Vane")) == 3
+
+
+def test_a_given_name_used_throughout_is_the_main_character_s():
+    text = ", ".join(["Edith Vane", "Edith Roe", *["Edith", "Miss Vane"] * 20])
+    assert chains(text) == [["Edith", "Edith Vane", "Miss Vane"], ["Edith Roe"]]
+
+
+def test_a_familiar_form_is_not_any_bearer_of_the_formal_one():
+    assert len(chains("Father William, Bill")) == 2
+    assert len(chains("Father William, Bill", (1, 0, 0.9))) == 1
+
+
+def test_a_bare_surname_is_not_a_woman_who_always_has_her_title():
+    assert chains(", ".join(["Tom Vane", *["Mrs Vane"] * 20, "Vane"])) == [["Tom Vane", "Vane"], ["Mrs Vane"]]
+
+
 def test_a_suffix_that_comes_later_marks_another_man():
     assert len(chains("Amos Vane, Amos Vane Jr.", (1, 0, 0.99))) == 2
     assert len(chains("Amos Vane Jr., Amos Vane")) == 1

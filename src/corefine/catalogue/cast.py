@@ -1,5 +1,6 @@
 """The people of a document, with their names, mentions and quotations."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -18,9 +19,10 @@ from corefine.tables.folder import Results, open_results
 _COLUMNS = {
     "documents": ["title"],
     "entities": ["entity_id", "name", "aliases", "semantic_class", "members"],
-    "mentions": ["entity_id", "start", "end", "kind", "gender"],
+    "mentions": ["entity_id", "start", "end", "text", "kind", "gender", "number"],
     "quotations": ["speaker_id", "start", "end"],
 }
+_INDEFINITE = re.compile(r"[Aa]n? ")
 _CLEAR_SHARE = 2 / 3
 
 
@@ -71,16 +73,32 @@ def document_rows(results: Results, doc_id: str) -> dict[str, list[dict[str, Any
 
 def cast_members(rows: Mapping[str, list[dict[str, Any]]]) -> list[dict[str, Any]]:
     """Of one document's entities, each person who has a name, and each speaker who is alive or has a name."""
-    named = {mention["entity_id"] for mention in rows["mentions"] if mention["kind"] == "name"}
+    mentions = _grouped(rows["mentions"], "entity_id")
     speakers = {quotation["speaker_id"] for quotation in rows["quotations"]}
 
     def belongs(entity: dict[str, Any]) -> bool:
-        is_named = entity["entity_id"] in named
+        own = mentions[entity["entity_id"]]
+        # "An Italian" is not what anyone is called.
+        is_named = any(m["kind"] == "name" and not _INDEFINITE.match(m["text"]) for m in own)
+        is_alive = entity["semantic_class"] in ("person", "animal")
+        is_group = entity["members"] or 2 * sum(m.get("number") == "plural" for m in own) > len(own)
+        if is_alive and is_group:
+            return False
         if entity["entity_id"] in speakers:
-            return is_named or entity["semantic_class"] in ("person", "animal")
-        return is_named and entity["semantic_class"] == "person" and not entity["members"]
+            is_told = entity["name"] == "I" or any(mention["kind"] != "pronoun" for mention in own)
+            return is_named or (is_alive and is_told)
+        return is_named and entity["semantic_class"] == "person"
 
-    return [entity for entity in rows["entities"] if belongs(entity) and fold(entity["name"])]
+    members = [entity for entity in rows["entities"] if belongs(entity) and fold(entity["name"])]
+    # In "my name is Ann", the name is in no chain, and is no second Ann.
+    lone = {e["entity_id"] for e in members if len(mentions[e["entity_id"]]) == 1} - speakers
+    taken = {name for e in members if e["entity_id"] not in lone for name in (e["name"], *e["aliases"])}
+    kept = []
+    for entity in members:
+        if entity["entity_id"] not in lone or entity["name"] not in taken:
+            kept.append(entity)
+            taken.add(entity["name"])
+    return kept
 
 
 def cast_of(doc_id: str, rows: Mapping[str, list[dict[str, Any]]], min_mentions: int = 1) -> Cast:

@@ -27,8 +27,8 @@ def look_up(catalogue: store.Catalogue, query: str) -> list[dict[str, Any]]:
     or one that nothing bears: "Curie" finds Pierre, and "Marie Curie" does not. `is_named` is false for a
     name that merely holds the words of a query of several."""
     literal, person = literal_key(query), read_name(query, True)
-    is_name = not COURTESIES.issuperset(person.key.split())
-    names = {person.key: _Fit.SAME_SURNAME, search_key(person): _Fit.BEARS_THE_NAME} if is_name else {}
+    personal = {person.key: _Fit.SAME_SURNAME, search_key(person): _Fit.BEARS_THE_NAME}
+    names = {key: fit for key, fit in personal.items() if not COURTESIES.issuperset(key.split())}
     names[literal] = _Fit.BEARS_THE_NAME
     rows = []
     for matched, section in (("entity", store.ENTITIES), ("phrase", store.PHRASES)):

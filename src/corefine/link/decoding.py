@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import mode
 
 import numpy as np
 
@@ -98,16 +99,19 @@ def decode(discourse: Discourse, scored: Scored, characters: Characters) -> list
             latest_of_key[key] = anaphor
         if plain[anaphor]:
             latest_of_form[forms[anaphor]] = anaphor
-    _join_namesakes(links, chains, characters)
+    _join_namesakes(links, chains, characters, places)
     return links
 
 
-def _join_namesakes(links: list[Link | None], chains: list[_Chain], characters: Characters) -> None:
+def _join_namesakes(
+    links: list[Link | None], chains: list[_Chain], characters: Characters, places: list[int]
+) -> None:
     """A name that follows a fresh description ("The city ... Paris") starts a second chain, which every later
     mention would prefer for being nearer. Such chains are one, unless their other names forbid it."""
     members: dict[int, list[int]] = {}
     for mention, chain in enumerate(chains):
         members.setdefault(id(chain), []).append(mention)
+    _join_roles(links, chains, members.values(), characters.role.tolist(), places)
     holders: dict[int, tuple[_Chain, list[int]]] = {}
     for mentions in members.values():
         chain = chains[mentions[0]]
@@ -125,6 +129,30 @@ def _join_namesakes(links: list[Link | None], chains: list[_Chain], characters: 
                 break
         for form in forms:
             holders.setdefault(form, holder)
+
+
+def _join_roles(
+    links: list[Link | None],
+    chains: list[_Chain],
+    members: Iterable[list[int]],
+    roles: list[int],
+    places: list[int],
+) -> None:
+    """When "the cook" comes back chapters later, the models cannot see her first chain. Named chains stay."""
+    holders: dict[int, list[int]] = {}
+    for mentions in members:
+        chain, nouns = chains[mentions[0]], [roles[mention] for mention in mentions if roles[mention] >= 0]
+        if chain.forms or not nouns:
+            continue
+        others = holders.setdefault(mode(nouns), mentions)
+        earlier, last = chains[others[0]], others[bisect_left(others, mentions[0]) - 1]
+        if (
+            others is not mentions
+            and earlier.admits(chain)
+            and places[mentions[0]] - places[last] > _OUT_OF_SIGHT
+        ):
+            links[mentions[0]] = Link(last, 0.0, "model")
+            earlier.absorb(chain)
 
 
 def _keys(discourse: Discourse, characters: Characters) -> list[Hashable]:

@@ -84,9 +84,20 @@ def plain_uses(discourse: Discourse) -> Flags:
     return is_whole & (argument | ((traits["in_chain"] > 0.5) & (discourse.is_person | ~modifier)))
 
 
+def whole_uses(discourse: Discourse) -> Flags:
+    """A name that heads its mention and modifies nothing, and is not "a Romeo"."""
+    syntax, head = discourse.syntax, discourse.head
+    is_excepted = (
+        syntax.has_label("compound nmod amod")[head] | syntax.has_word(word_set("a an"))[discourse.first]
+    )
+    return ~is_excepted & np.array([m.kind == "name" for m in discourse.markables])
+
+
 def _is_personal(syntax: Syntax, markable: Markable) -> bool:
     """Not "an Italian", nor "Ann Lee of Acme", whose last word is no surname."""
     is_joined = not markable.title and not _JOINTS.isdisjoint(syntax.lowers[slice(*markable.name_tokens)])
     return (
-        markable.semantic_class == "person" and syntax.name_types[markable.head] != "NORP" and not is_joined
+        markable.semantic_class in ("person", "animal")
+        and syntax.name_types[markable.head] != "NORP"
+        and not is_joined
     )

@@ -84,6 +84,21 @@ def describe(syntax: Syntax, lexicon: Lexicon, markable: Markable) -> None:
     markable.gender = _gender(markable)
 
 
+def describe_as_noun(syntax: Syntax, lexicon: Lexicon, markable: Markable) -> None:
+    """For a word that was taken for a name."""
+    markable.kind, markable.name, markable.name_tokens, markable.title = "nominal", (), (0, 0), ""
+    markable.semantic_class, markable.role = "unknown", -1
+    _describe_noun(syntax, lexicon, markable, markable.head)
+    markable.gender = _gender(markable)
+
+
+def describe_as_person(markable: Markable, name: str) -> None:
+    """For a name of one word that was taken for something else, and so shows no gender."""
+    markable.kind, markable.name, markable.name_tokens = "name", (name,), (markable.head, markable.head + 1)
+    markable.semantic_class, markable.read_class, markable.sense = "person", "person", None
+    markable.gender, markable.gender_counts = "unknown", (5, 5, 0, 0)
+
+
 def _number(syntax: Syntax, markable: Markable) -> str:
     tag, word = syntax.tags[markable.head], syntax.lowers[markable.head]
     if markable.coordinated or tag in PLURAL_TAGS or word in _PLURAL_WORDS:

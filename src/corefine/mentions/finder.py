@@ -8,6 +8,7 @@ import numpy as np
 from corefine.encode.encoder import Reading
 from corefine.lexicon import Lexicon
 from corefine.mentions.agreement import describe, share_between_names
+from corefine.mentions.capitals import reread_capitals
 from corefine.mentions.defined_terms import defined_terms
 from corefine.mentions.encoded_spans import join_spans
 from corefine.mentions.heads import Heads, find_heads
@@ -53,6 +54,7 @@ class MarkableFinder:
                 markables.append(markable)
                 describe(syntax, self.lexicon, markable)
                 absorbed.update(_parts(syntax, markable))
+        reread_capitals(syntax, self.lexicon, markables)
         share_between_names(markables)
         return markables
 

@@ -11,6 +11,7 @@ _NAME_ENDINGS = LEGAL_FORMS | word_set("company jr sr")
 _MINOR_WORDS = word_set("the of and for in on & - 's ' \" , .")
 _NUMERIC_TYPES = word_set("DATE TIME MONEY PERCENT QUANTITY CARDINAL ORDINAL")
 _NO_NAME_TAGS = word_set("IN TO CC POS PRP RB VBD VBZ VBP MD : .")
+_ENDEARMENTS = word_set("dear dearest darling poor")
 _OTHER = word_set("another other different second third unrelated separate namesake")
 _MAX_NAME_TOKENS = 12
 
@@ -41,7 +42,7 @@ def name_extent(syntax: Syntax, head: int, first: int, stop: int) -> tuple[int, 
             start -= 1
     while start > first and bare(syntax.lowers[start - 1]) in TITLES and syntax.words[start - 1][0].isupper():
         start -= 1
-    while start < head and syntax.words[start] in ("'", '"'):
+    while start < head and (syntax.words[start] in ("'", '"') or syntax.lowers[start] in _ENDEARMENTS):
         start += 1
     while end - 1 > head and syntax.lowers[end - 1] in _MINOR_WORDS:
         end -= 1

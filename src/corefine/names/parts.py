@@ -27,7 +27,7 @@ _NUMERALS = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi"
 _ROMAN = {numeral: str(value) for value, numeral in enumerate(_NUMERALS.split(), start=1)}
 _SUFFIXES = {"junior": "jr", "jnr": "jr", "senior": "sr", "snr": "sr", "2nd": "ii", "3rd": "iii", "4th": "iv"}
 _LEGAL_SYNONYMS = {"incorporated": "inc", "corporation": "corp", "limited": "ltd"}
-_POSSESSIVE = re.compile(r"['’][sS]?$")
+_POSSESSIVE = re.compile(r"['’](?:[sS]|ll)?$")
 _BRACKETS = re.compile(r"[\[\]]")
 _ASIDE = re.compile(r"""(?<=\s)(?:["“‘']([^"“”‘’']{1,30})["”’'](?=\s)|\(([^()]{1,30})\))""")
 _DOTTED_INITIALS = re.compile(r"(?:[^\W\d]\.){2,}|(?:[^\W\d]\.)+[^\W\d]")

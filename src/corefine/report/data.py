@@ -40,6 +40,7 @@ _LISTED = {
 }
 _COLUMNS = _LISTED | {
     "documents": ["source", "text", "resolved_text", "title", "metadata"],
+    "mentions": [*_LISTED["mentions"], "text", "number"],
     "entities": [*_LISTED["entities"], "entity_id", "members"],
 }
 
