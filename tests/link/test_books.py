@@ -63,12 +63,12 @@ def chains(*paragraphs):
 
 
 def test_whoever_answers_to_a_name_bears_it():
-    assert chains(*[says("Ann", "Mr Vane"), says("Sir Hugh")] * 6) == [["Ann"], ["Mr Vane", "Sir Hugh"]]
+    assert chains(*[says("Ann", "Mr Vane"), says("Uncle Hugh")] * 6) == [["Ann"], ["Mr Vane", "Uncle Hugh"]]
     assert chains(*[says("Ann", "Mr Vane"), says("Mr Roe")] * 6) == [["Ann"], ["Mr Roe"], ["Mr Vane"]]
-    assert chains(*[says("Sir Hugh", "Mr Vane"), says("Ann"), says("Sir Hugh")] * 6) == [
+    assert chains(*[says("Uncle Hugh", "Mr Vane"), says("Ann"), says("Uncle Hugh")] * 6) == [
         ["Ann"],
         ["Mr Vane"],
-        ["Sir Hugh"],
+        ["Uncle Hugh"],
     ]
 
 

@@ -107,6 +107,12 @@ def chains_of(*sentences):
     return [[heads[number] for number in chain] for chain in linked.chains() if len(chain) > 1]
 
 
+def test_a_day_is_not_the_man_who_is_called_after_it():
+    discourse = discourse_of(sentence("Friday"), "Friday/NNP/nsubj/2/DATE came/VBD/ROOT/2")
+    ranked = Scored(Pairs(np.array([1]), np.array([0])), np.array([0.99]))
+    assert decode(discourse, ranked, Characters(discourse, ranked)) == [None, None]
+
+
 def test_another_bearer_of_a_name_is_someone_else():
     again = "{}/DT/det/2 Edith/NNP/nsubj/3/PERSON left/VBD/ROOT/3 ././punct/3"
     assert chains_of(sentence("Edith"), again.format("This")) == [["Edith", "Edith"]]

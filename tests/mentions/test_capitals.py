@@ -72,5 +72,7 @@ def test_a_day_that_speaks_is_a_person_except_where_it_says_when():
 
 
 def test_a_creature_that_speaks_is_no_organisation():
-    assert names(SAID + "the/DT/det/6 Dodo/NNP/nsubj/4/ORG") == [("Dodo", "animal")]
-    assert names("We/PRP/nsubj/2 sued/VBD/ROOT/2 Dodo/NNP/dobj/2/ORG") == [("Dodo", "organisation")]
+    assert names(SAID + "the/DT/det/6 Caterpillar/NNP/nsubj/4/ORG") == [("Caterpillar", "animal")]
+    assert names("We/PRP/nsubj/2 sued/VBD/ROOT/2 Caterpillar/NNP/dobj/2/ORG") == [
+        ("Caterpillar", "organisation")
+    ]

@@ -51,7 +51,8 @@ def test_a_search_leads_to_its_words_in_the_text(page, library):
 def test_an_entity_shows_a_passage_about_it(page, library):
     page.open(library)
     page.fill("input", "obama BARACK")
-    page.click("td a", "Barack")
+    page.shows("td a", ["Barack Obama"])
+    page.click("td a")
     page.says(".passage", "Then he came. Barack Obama spoke of sea walls.")
     page.shows(".passage strong", ["Barack Obama"])
 

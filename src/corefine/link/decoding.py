@@ -11,12 +11,13 @@ import numpy as np
 from corefine.lexicon.word_lists import word_set
 from corefine.link.aliases import stated_aliases
 from corefine.link.characters import Characters
-from corefine.link.codes import Number
+from corefine.link.codes import CLASSES, Number
 from corefine.link.declared import declared_entities
 from corefine.link.discourse import Discourse
 from corefine.link.links import Link
 from corefine.link.pair_features import are_coarguments
 from corefine.link.pairs import Scored
+from corefine.numeric.columns import Ints
 
 EAGERNESS = 1.6
 """F1 is highest when a link is made at somewhat less than even odds."""
@@ -33,16 +34,19 @@ class _Chain:
     gender: int
     number: int
     listed_name: int
+    as_date: int
+    """1 for the day and -1 for the man, where a text has both a Friday and a man called Friday."""
     forms: dict[int, None]
     """The forms of its names."""
 
     def admits(self, other: "_Chain") -> bool:
         other_name = self.listed_name and other.listed_name and self.listed_name != other.listed_name
-        return not (self.gender * other.gender < 0 or self.number * other.number < 0 or other_name)
+        clash = min(self.gender * other.gender, self.number * other.number, self.as_date * other.as_date)
+        return not (clash < 0 or other_name)
 
     def absorb(self, other: "_Chain") -> None:
         self.gender, self.number = self.gender or other.gender, self.number or other.number
-        self.listed_name = self.listed_name or other.listed_name
+        self.listed_name, self.as_date = self.listed_name or other.listed_name, self.as_date or other.as_date
         if not other.forms.keys() <= self.forms.keys():
             # A new dict, since chains without names share one.
             self.forms = self.forms | other.forms
@@ -193,10 +197,17 @@ def _single_chains(discourse: Discourse, characters: Characters) -> list[_Chain]
     several &= discourse.traits["number"] == Number.PLURAL
     nameless: dict[int, None] = {}
     forms = ({form: None} if form >= 0 else nameless for form in characters.form.tolist())
-    facts = zip(
-        gender.tolist(), (1 * several - one_person).tolist(), words.listed_name.tolist(), forms, strict=True
+    facts = (gender, 1 * several - one_person, words.listed_name, _as_date(discourse))
+    return [_Chain(*settled) for settled in zip(*(fact.tolist() for fact in facts), forms, strict=True)]
+
+
+def _as_date(discourse: Discourse) -> Ints:
+    word = discourse.word[discourse.head]
+    is_date, is_named = (
+        discourse.traits["class"] == CLASSES["date"],
+        discourse.is_person & (discourse.words.name > 0),
     )
-    return [_Chain(*settled) for settled in facts]
+    return np.isin(word, np.intersect1d(word[is_date], word[is_named])) * (1 * is_date - is_named)
 
 
 def _barred_antecedents(discourse: Discourse) -> list[int]:

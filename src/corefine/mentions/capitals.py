@@ -192,18 +192,16 @@ def _people_named_as_dates(syntax: Syntax, markables: list[Markable]) -> list[Ma
 
 def _says_when(syntax: Syntax, token: int) -> bool:
     is_modifier = syntax.labels[token] in ("compound", "nmod") or syntax.words[token + 1][:1].isdigit()
-    # "Lee said Friday", but not "said Friday".
-    is_adverb = syntax.labels[token] == "npadvmod" and syntax.child(syntax.heads[token], ("nsubj",)) >= 0
-    is_called = syntax.words[token - 1] in (",", '"') and not syntax.words[token + 1].isalnum()
-    return is_modifier or (is_adverb and not is_called) or syntax.lowers[token - 1] in _BEFORE_DATES
+    return is_modifier or syntax.lowers[token - 1] in _BEFORE_DATES
 
 
 def _acts(syntax: Syntax, token: int) -> bool:
     """The verb stands right beside it, and no other noun could be the subject."""
-    for verb, others in ((token + 1, token - 1), (token - 1, token - 2)):
-        is_alone = syntax.tags[others] not in (*NOUN_TAGS, "PRP") and syntax.child(
-            verb, ("nsubj", "nsubjpass")
-        ) in (-1, token)
-        if syntax.words[verb] in _ONLY_PEOPLE_DO and is_alone:
-            return verb > token or syntax.words[others] == '"'
+    for verb, before in ((token + 1, token - 1), (token - 1, token - 2)):
+        if syntax.words[verb] in _ONLY_PEOPLE_DO and syntax.child(verb, ("nsubj", "nsubjpass")) in (
+            -1,
+            token,
+        ):
+            # Neither "a statement Friday said" nor "Lee said Friday".
+            return syntax.tags[before] not in NOUN_TAGS if verb > token else syntax.words[before] == '"'
     return False
