@@ -107,9 +107,18 @@ def cast_of(doc_id: str, rows: Mapping[str, list[dict[str, Any]]], min_mentions:
     for entity in cast_members(rows):
         said_of, said = mentions[entity["entity_id"]], quotations[entity["entity_id"]]
         if len(said_of) >= min_mentions:
-            names = entity["name"], [alias for alias in entity["aliases"] if fold(alias)]
-            places = len(said_of), len(said), _spans(said_of), _spans(said)
-            people.append(Person(entity["entity_id"], *names, *places, _gender(said_of)))
+            aliases = [alias for alias in entity["aliases"] if fold(alias)]
+            person = Person(
+                entity["entity_id"],
+                entity["name"],
+                aliases,
+                len(said_of),
+                len(said),
+                _spans(said_of),
+                _spans(said),
+                _gender(said_of),
+            )
+            people.append(person)
     return Cast(doc_id, rows["documents"][0]["title"], sorted(people, key=lambda person: -person.n_mentions))
 
 
