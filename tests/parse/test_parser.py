@@ -68,6 +68,17 @@ def test_starting_afresh_changes_nothing(parser, monkeypatch):
     assert analysis(after.doc) == analysis(before.doc)
 
 
+def test_forgetting_words_changes_nothing(parser, monkeypatch):
+    texts = [PARAGRAPH, "Ann left.", "Nils sold boats.", "Ann sold hers.", PARAGRAPH]
+    expected = [analysis(parser.parse([text])[0].doc) for text in texts]
+    for module in ("tok2vec", "lemmas"):
+        monkeypatch.setattr(f"corefine.parse.{module}.REMEMBERED_WORDS", 6)
+    forgetful = type(parser)()
+    assert [analysis(forgetful.parse([text])[0].doc) for text in texts] == expected
+    forgetful.parse(["Greta"])
+    assert len(forgetful._encode._row_of_key) == len(forgetful._lemmas._known) == 1
+
+
 def test_a_blank_line_ends_a_sentence(parser):
     [parsed] = parser.parse(["Council approves the\n\nBudget talks resumed."])
     assert parsed.paragraph_starts.tolist() == [0, 3]

@@ -10,6 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from corefine.parse.tags import ADJECTIVE_TAGS, NOUN_TAGS
+from corefine.parse.tok2vec import REMEMBERED_WORDS
 
 # The rules look at the dependency label of other tags only.
 _OPEN_TAGS = NOUN_TAGS | ADJECTIVE_TAGS | {"RB", "CD"}
@@ -37,6 +38,8 @@ class LemmaCache:
         after_expletive = np.append(False, labels[:-1] == self._nlp.vocab.strings.add("expl"))
         labels = np.where(np.isin(tags, self._open_tags), 0, labels)
         keys = list(zip(*(column.tolist() for column in (words, tags, labels, after_expletive)), strict=True))
+        if len(self._known) > REMEMBERED_WORDS:
+            self._known.clear()
         if unseen := list(set(keys).difference(self._known)):
             self._apply_rules(unseen)
         return np.array([self._known[key] for key in keys], dtype=np.uint64).reshape(-1, 2)
@@ -57,6 +60,8 @@ class LemmaCache:
         lemmatize = self._lemmatizer.lemmatize
         for key, token in zip(keys, doc, strict=True):
             self._known[key] = [token.pos, token.lemma or vocab.strings.add(lemmatize(token)[0])]
+        # spaCy would keep every word a second time.
+        self._lemmatizer.cache.clear()
 
     def _run_ruler(self, keys: list[tuple[int, ...]]) -> None:
         vocab = self._nlp.vocab

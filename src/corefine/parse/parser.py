@@ -28,7 +28,7 @@ from corefine.workers.batches import batched_by_size
 
 BATCH_CHARS = 40_000
 # spaCy keeps every word that it has met; starting afresh now and then keeps memory flat.
-_MAX_VOCABULARY = 60_000
+_MAX_VOCABULARY = 40_000
 _READ: list[int | str] = ["LENGTH", "SPACY", "ORTH", "TAG", "DEP", "NORM", "HEAD"]
 _NAMES: list[int | str] = ["ENT_IOB", "ENT_TYPE"]
 _WRITTEN = [*_READ[3:], *_NAMES, "POS", "LEMMA"]

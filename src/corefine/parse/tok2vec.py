@@ -17,6 +17,8 @@ from corefine.numeric.columns import Floats
 from corefine.numeric.compiled import compiled
 
 _BLOCK_ROWS = 256
+REMEMBERED_WORDS = 20_000
+"""Nine tokens in ten are then known. More would save little time, and memory would grow for long."""
 
 
 def parameter(layer: Model, name: str) -> Floats:
@@ -73,7 +75,7 @@ class Tok2Vec:
         self._project_vectors = np.ascontiguousarray(parameter(named("static_vectors")[0], "W").T)
         self._embed, *self._convolutions = map(_MaxoutNorm, named("maxout"), named("layernorm"))
         self._row_of_key: dict[int, int] = {}
-        self._embedded = np.zeros((0, self._embed.width), dtype=np.float32)
+        self._embedded = np.zeros((REMEMBERED_WORDS, self._embed.width), dtype=np.float32)
 
     def __call__(self, docs: Sequence[Doc]) -> list[Floats]:
         lengths = np.array([len(doc) for doc in docs])
@@ -95,13 +97,15 @@ class Tok2Vec:
         attributes: NDArray = np.concatenate([doc.to_array([*self._columns, "ORTH"]) for doc in docs])
         keys = attributes @ np.arange(1, 2 * attributes.shape[1], 2, dtype=np.uint64)
         distinct, firsts, word_of_token = np.unique(keys, return_index=True, return_inverse=True)
+        if len(self._row_of_key) + len(distinct) > len(self._embedded):
+            self._row_of_key.clear()
+        if len(distinct) > len(self._embedded):
+            self._embedded = np.zeros((len(distinct), self._embed.width), dtype=np.float32)
         n_known = len(self._row_of_key)
         rows = np.fromiter(map(self._row_of_key.get, distinct.tolist(), repeat(-1)), np.int64)
         is_new = rows < 0
         new = firsts[is_new]
         rows[is_new] = n_known + np.arange(len(new))
-        if n_known + len(new) > len(self._embedded):
-            self._embedded = np.pad(self._embedded, ((0, n_known // 2 + len(new)), (0, 0)))
         self._embedded[n_known : n_known + len(new)] = 0
         for start in range(0, len(new), _BLOCK_ROWS):
             words = attributes[new[start : start + _BLOCK_ROWS]]
