@@ -1,6 +1,6 @@
 """An engine that needs no model, so that tests of runs are quick and can make it fail on cue.
 
-As a program, it is `corefine resolve` with this engine in place of the real one.
+As a program, it is `corefine` with this engine in place of the real one.
 """
 
 import os
@@ -29,6 +29,10 @@ def resolve_by_spelling(text):
         raise IndexError("off the end")
     if "DIE" in text and os.environ.get("FAKE_DEATH"):
         os.kill(os.getpid(), signal.SIGKILL)
+    if "HOLD" in text and (gate := os.environ.get("FAKE_GATE")):
+        Path(gate, "held").touch()
+        while not Path(gate, "open").exists():
+            time.sleep(0.02)
     chains, mentions = {}, []
     for number, found in enumerate(re.finditer(r"[A-Z][a-z]+", text)):
         chain = chains.setdefault(found[0], (len(chains), []))

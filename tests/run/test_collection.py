@@ -15,9 +15,10 @@ from hypothesis import strategies as st
 
 from corefine.errors import CorefineError
 from corefine.read.items import Document
+from corefine.results import FINDING_TABLES
 from corefine.run import batching, checkpoints, entries, writing
 from corefine.run.collection import run_collection
-from corefine.tables.folder import FINDING_TABLES, SCHEMAS, open_results
+from corefine.tables.folder import SCHEMAS, open_results
 
 FIXTURES = Path(__file__).parent.parent / "fixtures" / "v1"
 
@@ -79,7 +80,7 @@ def test_a_reader_that_cannot_be_loaded_stops_the_run(tmp_path, monkeypatch):
 @settings(derandomize=True, deadline=None, max_examples=200)
 @given(st.lists(st.text("a#23", max_size=5), max_size=30))
 def test_ids_are_made_unique_and_start_as_given(wanted):
-    ids = batching._UniqueIds()
+    ids = batching.UniqueIds()
     given_out = [ids.claim(doc_id) for doc_id in wanted]
     ids.close()
     assert len(set(given_out)) == len(wanted)

@@ -18,10 +18,11 @@ from stopping import Killed, stop_at_change
 from corefine.catalogue.store import ENTITIES, WORDS, open_catalogue, read_only_address
 from corefine.chunks import read_chunks
 from corefine.errors import CorefineError
+from corefine.results import FINDING_TABLES
 from corefine.run import batching, checkpoints, entries, plan
 from corefine.run.collection import run_collection
 from corefine.run.writing import NothingProcessed
-from corefine.tables.folder import FINDING_TABLES, RESULTS_FORMAT, open_results
+from corefine.tables.folder import RESULTS_FORMAT, open_results
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 SETTINGS = FakeSettings(exports=("jsonl", "jsonlines"))

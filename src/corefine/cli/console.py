@@ -1,20 +1,23 @@
-"""Messages and progress bars, on standard error."""
+"""Messages and progress bars on standard error, and JSON lines on standard output."""
 
 import errno
 import os
 import re
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from pathlib import Path
 
+import typer
 from rich import filesize, progress
 from rich.console import Console
 from rich.text import Text
 
 from corefine.workers.progress import Progress
 
+STANDARD_OUTPUT = Path("-")
 SECONDS_BETWEEN_LINES = 15
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -31,6 +34,20 @@ def one_line(text: str) -> str:
 
 def say(message: str) -> None:
     print(printable(message), file=sys.stderr)
+
+
+def write_lines(lines: Iterable[bytes]) -> None:
+    """Each is flushed before the next is asked for. When the reader goes away, the command is done."""
+    for line in lines:
+        try:
+            sys.stdout.buffer.write(line)
+            sys.stdout.buffer.flush()
+        except OSError as error:
+            # Python flushes once more as it exits, and would complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if isinstance(error, BrokenPipeError):
+                raise typer.Exit from None
+            raise
 
 
 def in_words(error: Exception) -> str:

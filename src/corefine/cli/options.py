@@ -6,6 +6,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from corefine.rewrite.policy import REPLACEABLE
+
 Workers = Annotated[int | None, typer.Option(min=1, help="Worker processes.", show_default="all cores")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace what corefine wrote there before.")]
@@ -25,6 +27,12 @@ Names = Annotated[
 TextColumn = Annotated[
     str, typer.Option(metavar="NAME", help="Where JSONL, CSV and Parquet rows have their text.")
 ]
+IdColumn = Annotated[str, typer.Option(metavar="NAME", help="Where they have their id.")]
+AnyLanguage = Annotated[bool, typer.Option("--any-language", help="Do not check that texts are English.")]
+Replace = Annotated[
+    list[str] | None,
+    typer.Option(metavar="WHAT", help=f"Also replace these: {', '.join(REPLACEABLE)}. May be repeated."),
+]
 MinConfidence = Annotated[
     float,
     typer.Option(metavar="P", min=0, max=1, help="The least confidence at which a pronoun is replaced."),
@@ -37,3 +45,8 @@ class CorefMethod(StrEnum):
     model = "model"
     paper = "paper"
     tree = "tree"
+
+
+Method = Annotated[
+    CorefMethod, typer.Option(help="The trained model, the paper's method or one decision tree.")
+]

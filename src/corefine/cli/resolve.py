@@ -2,27 +2,32 @@
 
 import os
 import sys
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from corefine.cli.console import counted, one_line, progress_bars, say
+from corefine.cli.console import STANDARD_OUTPUT, counted, one_line, progress_bars, say, write_lines
 from corefine.cli.options import (
+    AnyLanguage,
     Backend,
     CorefMethod,
     Fast,
     Force,
     GenderTable,
+    IdColumn,
     IndexFolder,
+    Method,
     MinConfidence,
     ModelFolder,
     Names,
+    Replace,
     Scheduler,
     TextColumn,
     Workers,
 )
-from corefine.rewrite.policy import MIN_CONFIDENCE, REPLACEABLE
+from corefine.rewrite.policy import MIN_CONFIDENCE
 
 if TYPE_CHECKING:
     from corefine.run.collection import Outcome
@@ -33,17 +38,13 @@ app = typer.Typer()
 Inputs = Annotated[
     list[Path], typer.Argument(metavar="INPUT", help="Files, folders, or - for standard input.")
 ]
-OutputFolder = Annotated[Path, typer.Option("--output", "-o", metavar="OUT", help="Folder for the tables.")]
-IdColumn = Annotated[str, typer.Option(metavar="NAME", help="Where they have their id.")]
+OutputFolder = Annotated[
+    Path,
+    typer.Option(
+        "--output", "-o", metavar="OUT", help="Folder for the tables, or - for JSON lines on standard output."
+    ),
+]
 Jsonl = Annotated[bool, typer.Option("--jsonl", help="Also write OUT/results.jsonl.")]
-AnyLanguage = Annotated[bool, typer.Option("--any-language", help="Do not check that texts are English.")]
-Replace = Annotated[
-    list[str] | None,
-    typer.Option(metavar="WHAT", help=f"Also replace these: {', '.join(REPLACEABLE)}. May be repeated."),
-]
-Method = Annotated[
-    CorefMethod, typer.Option(help="The trained model, the paper's method or one decision tree.")
-]
 
 
 @app.command(epilog="Example: corefine resolve articles/ -o results")
@@ -84,6 +85,8 @@ def resolve(
         raise typer.BadParameter("--update keeps what is unchanged, and --force does not. Give one of them.")
     if prune and not update:
         raise typer.BadParameter("--prune is part of an update. Add --update.")
+    if output == STANDARD_OUTPUT and (update or jsonlines or corefud):
+        raise typer.BadParameter("--update, --jsonlines and --corefud need a folder. Name one with -o.")
     settings = Settings(
         "resolve",
         method.value,
@@ -156,6 +159,7 @@ def explain(
     gender_table: GenderTable = None,
     names: Names = None,
     any_language: AnyLanguage = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object instead.")] = False,
 ) -> None:
     """Show the chains of a text, and the evidence behind each "it"."""
     from corefine.cli.explanation import show_explanation
@@ -182,7 +186,13 @@ def explain(
         min_confidence=min_confidence,
         replace=tuple(replace or ()),
     )
-    show_explanation(next(settings.load_engine().stream([text])))
+    [resolution] = settings.load_engine().stream([text])
+    if as_json:
+        from corefine.run.exports import json_line
+
+        write_lines([json_line(resolution.to_dict())])
+    else:
+        show_explanation(resolution)
 
 
 def _run(
@@ -200,6 +210,10 @@ def _run(
     use_one_thread()
     from corefine.run.trial import blaming_install
 
+    if output == STANDARD_OUTPUT:
+        with blaming_install(ImportError):
+            _pipe(inputs, settings, workers, scheduler)
+        return
     with blaming_install():
         from corefine.run.collection import run_collection
         from corefine.run.writing import NothingProcessed
@@ -226,6 +240,18 @@ def _run(
         say(str(error))
         raise typer.Exit(1) from None
     _summarise(outcome, prune)
+
+
+def _pipe(inputs: list[Path], settings: "Settings", workers: int | None, scheduler: str | None) -> None:
+    from corefine.run.piping import Tally, answer_lines
+
+    tally = Tally()
+    with closing(answer_lines(inputs, settings, tally, workers, scheduler)) as lines:
+        write_lines(lines)
+    if tally.errors:
+        say(f'{counted(tally.errors, "input")} not processed: see the lines that have "error".')
+        if not tally.documents:
+            raise typer.Exit(1)
 
 
 def _summarise(outcome: "Outcome", prune: bool) -> None:

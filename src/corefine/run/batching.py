@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from corefine.read.items import Document, ReadOptions, Unreadable
 from corefine.run.entries import Entry, Kept, approximate_size, read_entries
@@ -13,6 +14,10 @@ from corefine.run.update import Update
 from corefine.workers.batches import batched_by_size
 
 BATCH_CHARS = 40_000
+# The text that makes a worker worth starting: about a second of work.
+CHARS_PER_WORKER = {"resolve": 60_000, "it": 200_000}
+# An update may go far before it finds work, and what is read ahead stays in memory.
+_MOST_RECORDS_AHEAD = 100_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +53,7 @@ def read_batches(inputs: Sequence[Input], options: ReadOptions, update: Update |
     digest = hashlib.sha256()
     n_records = n_chars = n_renamed = 0
     files = update.files(options) if update else ((given, read_entries(given, options)) for given in inputs)
-    with closing(_UniqueIds(update.ids(dropped=False) if update else ())) as ids:
+    with closing(UniqueIds(update.ids(dropped=False) if update else ())) as ids:
         batches = batched_by_size(_with_progress(files), lambda read: read[0].origin.chars, BATCH_CHARS)
         for number, batch in enumerate(batches, 1):
             entries: dict[int, Entry] = {}
@@ -65,6 +70,21 @@ def read_batches(inputs: Sequence[Input], options: ReadOptions, update: Update |
             yield Batch(entries, end)
 
 
+def workers_worth_starting(batches: Iterator[Batch], most: int, command: str) -> tuple[int, Iterator[Batch]]:
+    ahead: list[Batch] = []
+    worth, records, chars, tasks = 1, 0, 0, 0
+    for batch in batches:
+        ahead.append(batch)
+        work = batch.chars_of_work
+        records, chars, tasks = records + len(batch.entries), chars + work, tasks + bool(work)
+        worth = (
+            most if records > _MOST_RECORDS_AHEAD else max(1, min(tasks, chars // CHARS_PER_WORKER[command]))
+        )
+        if worth >= most:
+            break
+    return min(worth, most), chain(iter(ahead), batches)
+
+
 def _with_progress(files: Iterable[tuple[Input | None, Iterator[Entry]]]) -> Iterator[tuple[Entry, int]]:
     """Each entry, with about how many bytes of the input end with it."""
     file_end = 0
@@ -75,7 +95,7 @@ def _with_progress(files: Iterable[tuple[Input | None, Iterator[Entry]]]) -> Ite
             yield entry, done
 
 
-class _UniqueIds:
+class UniqueIds:
     """The second `a` becomes `a#2`. The ids live in a temporary database, so memory stays flat."""
 
     def __init__(self, taken: Iterable[str] = ()) -> None:

@@ -8,9 +8,7 @@ import orjson
 
 from corefine.read.items import Document
 from corefine.tables.corefud import renumbered
-from corefine.tables.rows import Findings
-
-_JSON_LINE = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
+from corefine.tables.rows import record_of
 
 Answers = Mapping[int, tuple[Document, Any]]
 """What the engine said of each document, by its number in the input."""
@@ -24,20 +22,24 @@ class Export:
     """Give a document that an update keeps its new columns and number."""
 
 
+def json_line(value: object) -> bytes:
+    return orjson.dumps(value, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY)
+
+
 def _write_jsonl(answers: Answers) -> Iterator[bytes]:
     for document, answer in answers.values():
-        yield orjson.dumps(Findings.of(document, answer).as_record(), option=_JSON_LINE)
+        yield json_line(record_of(document, answer))
 
 
 def _relabel_jsonl(line: bytes, columns: dict[str, Any], _: int) -> bytes:
-    return orjson.dumps(orjson.loads(line) | columns, option=_JSON_LINE) if columns else line
+    return json_line(orjson.loads(line) | columns) if columns else line
 
 
 def _write_jsonlines(answers: Answers) -> Iterator[bytes]:
     for document, resolution in answers.values():
         sentences = [[document.text[start:end] for start, end in tokens] for tokens in resolution.sentences]
         record = {"doc_key": document.doc_id, "sentences": sentences, "clusters": resolution.token_clusters}
-        yield orjson.dumps(record, option=_JSON_LINE)
+        yield json_line(record)
 
 
 def _relabel_jsonlines(line: bytes, columns: dict[str, Any], number: int) -> bytes:

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol
 
+from corefine.read.items import ReadOptions
 from corefine.rewrite.policy import MIN_CONFIDENCE
 from corefine.source import Source
 from corefine.workers.garbage import collector_paused
@@ -41,6 +42,10 @@ class Settings:
     fast: bool = False
     min_confidence: float = MIN_CONFIDENCE
     replace: tuple[str, ...] = ()
+
+    @property
+    def read_options(self) -> ReadOptions:
+        return ReadOptions(self.text_column, self.id_column)
 
     @collector_paused()
     def load_engine(self) -> Engine:

@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from corefine.tables.folder import FINDING_TABLES, SCHEMAS
+from corefine.results import FINDING_TABLES
+from corefine.tables.folder import SCHEMAS
 
 STACKED_TABLES = ("documents", *FINDING_TABLES)
 

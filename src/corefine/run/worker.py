@@ -10,11 +10,11 @@ import pyarrow as pa
 from corefine.errors import CorefineError
 from corefine.read.items import Document, Unreadable
 from corefine.read.language import is_english
-from corefine.run.exports import EXPORTS
+from corefine.run.exports import EXPORTS, json_line
 from corefine.run.settings import NOT_ENGLISH, Engine, Settings
 from corefine.run.stack import Stack
 from corefine.run.trial import blaming_install, try_engine
-from corefine.tables.rows import Findings, make_tables
+from corefine.tables.rows import Findings, make_tables, record_of
 from corefine.workers.threads import one_thread
 
 # A Dask worker may run tasks on several threads, and an engine serves one at a time.
@@ -38,28 +38,20 @@ class Processed:
 
 
 @lru_cache(maxsize=1)
-def _load(job: Job) -> Engine:
+def engine_of(job: Job) -> Engine:
     with blaming_install():
         return job.settings.load_engine()
 
 
 def engine_provenance(job: Job) -> dict[str, str]:
     with _ENGINE_LOCK:
-        return _load(job).provenance
+        return engine_of(job).provenance
 
 
 def process_batch(job: Job, records: dict[int, Document | Unreadable]) -> Processed:
-    errors: dict[int, Unreadable] = {}
-    documents: dict[int, Document] = {}
-    for number, record in records.items():
-        if isinstance(record, Unreadable):
-            errors[number] = record
-        elif job.settings.any_language or is_english(record.text):
-            documents[number] = record
-        else:
-            errors[number] = Unreadable(record.source, record.doc_id, NOT_ENGLISH)
+    documents, errors = _screen(job.settings, records)
     with _ENGINE_LOCK:
-        engine = _load(job)
+        engine = engine_of(job)
         with one_thread():
             answers = _answer(engine, documents, errors)
             exports = {name: list(EXPORTS[name].write(answers)) for name in job.settings.exports}
@@ -67,6 +59,29 @@ def process_batch(job: Job, records: dict[int, Document | Unreadable]) -> Proces
     tables = make_tables(found, [errors[number] for number in sorted(errors)])
     error_rows = tables.pop("errors")
     return Processed(list(answers), Stack(tables, exports), error_rows, engine.provenance)
+
+
+def answer_batch(job: Job, records: list[Document | Unreadable]) -> list[bytes | Unreadable]:
+    """For each record, its line of `results.jsonl` or why it has none."""
+    documents, errors = _screen(job.settings, dict(enumerate(records)))
+    with _ENGINE_LOCK:
+        answers = _answer(engine_of(job), documents, errors)
+    return [errors.get(number) or json_line(record_of(*answers[number])) for number in range(len(records))]
+
+
+def _screen(
+    settings: Settings, records: dict[int, Document | Unreadable]
+) -> tuple[dict[int, Document], dict[int, Unreadable]]:
+    errors: dict[int, Unreadable] = {}
+    documents: dict[int, Document] = {}
+    for number, record in records.items():
+        if isinstance(record, Unreadable):
+            errors[number] = record
+        elif settings.any_language or is_english(record.text):
+            documents[number] = record
+        else:
+            errors[number] = Unreadable(record.source, record.doc_id, NOT_ENGLISH)
+    return documents, errors
 
 
 def _answer(

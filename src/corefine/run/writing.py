@@ -5,13 +5,13 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 from corefine.errors import CorefineError
-from corefine.read.items import Document, ReadOptions, Unreadable
+from corefine.read.items import Document, Unreadable
 from corefine.run.assembly import assemble
-from corefine.run.batching import Batch, Position, read_batches
+from corefine.run.batching import Batch, Position, read_batches, workers_worth_starting
 from corefine.run.checkpoints import Checkpoint, PartWriter
 from corefine.run.entries import approximate_size
 from corefine.run.ledger import Input
@@ -24,11 +24,6 @@ from corefine.run.worker import Job, engine_provenance, process_batch
 from corefine.tables.folder import RESULTS_FORMAT, Results
 from corefine.workers.pool import open_pool, usable_cores
 from corefine.workers.progress import Progress
-
-# The text that makes a worker worth starting: about a second of work.
-CHARS_PER_WORKER = {"resolve": 60_000, "it": 200_000}
-# An update may go far before it finds work, and what is read ahead stays in memory.
-_MOST_RECORDS_AHEAD = 100_000
 
 
 class NothingProcessed(CorefineError):
@@ -47,14 +42,14 @@ class Run:
 
     def write(self, output: Output, update: Update | None = None, replaces: Path | None = None) -> None:
         output.check(self.plan)
-        options = ReadOptions(self.settings.text_column, self.settings.id_column)
+        options = self.settings.read_options
         earlier = update.earlier if update else None
         if update:
             update.match(self.paths, self.inputs, options)
         batches = read_batches(self.inputs, options, update)
         _skip(batches, output.start.position, output)
-        workers, batches = _workers_worth_starting(
-            batches, self.workers or usable_cores(), CHARS_PER_WORKER[self.settings.command]
+        workers, batches = workers_worth_starting(
+            batches, self.workers or usable_cores(), self.settings.command
         )
         job = Job(self.settings.with_absolute_paths() if self.scheduler else self.settings, uuid.uuid4().hex)
         with open_pool(workers, self.scheduler) as pool:
@@ -118,18 +113,3 @@ def _skip(batches: Iterator[Batch], done: Position, output: Output) -> None:
     last = deque(islice(batches, done.batches), maxlen=1)
     if (last[0].end if last else Position()) != done:
         raise CannotResume(output.folder, "the input reads differently now")
-
-
-def _workers_worth_starting(
-    batches: Iterator[Batch], most: int, chars_each: int
-) -> tuple[int, Iterator[Batch]]:
-    ahead: list[Batch] = []
-    worth, records, chars, tasks = 1, 0, 0, 0
-    for batch in batches:
-        ahead.append(batch)
-        work = batch.chars_of_work
-        records, chars, tasks = records + len(batch.entries), chars + work, tasks + bool(work)
-        worth = most if records > _MOST_RECORDS_AHEAD else max(1, min(tasks, chars // chars_each))
-        if worth >= most:
-            break
-    return min(worth, most), chain(iter(ahead), batches)

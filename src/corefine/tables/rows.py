@@ -7,8 +7,8 @@ from typing import Any
 import pyarrow as pa
 
 from corefine.read.items import Document, Unreadable
-from corefine.results import Entity, ItDecision, Mention, Quotation, Resolution, Substitution
-from corefine.tables.folder import FINDING_TABLES, SCHEMAS
+from corefine.results import FINDING_TABLES, Entity, ItDecision, Mention, Quotation, Resolution, Substitution
+from corefine.tables.folder import SCHEMAS
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,15 +30,13 @@ class Findings:
         rows = {name: getattr(answer, name) for name in FINDING_TABLES}
         return cls(document, resolved_text=answer.resolved_text, **rows)
 
-    def as_record(self) -> dict[str, Any]:
-        """The document's row, with the rows of the other tables inside it."""
-        return {
-            "doc_id": self.document.doc_id,
-            **labels_of(self.document),
-            "text": self.document.text,
-            "resolved_text": self.resolved_text,
-            **{name: getattr(self, name) for name in FINDING_TABLES},
-        }
+
+def record_of(document: Document, answer: Resolution | Sequence[ItDecision]) -> dict[str, Any]:
+    """The document as one JSON object."""
+    if isinstance(answer, Resolution):
+        return answer.to_dict(doc_id=document.doc_id, **labels_of(document))
+    only_it = Resolution(document.text, document.text, (), (), tuple(answer))
+    return record_of(document, only_it) | {"resolved_text": None}
 
 
 def labels_of(document: Document) -> dict[str, Any]:
@@ -47,15 +45,19 @@ def labels_of(document: Document) -> dict[str, Any]:
 
 
 def make_tables(found: Sequence[Findings], errors: Sequence[Unreadable] = ()) -> dict[str, pa.Table]:
-    records = [findings.as_record() for findings in found]
+    documents = [
+        {"doc_id": each.document.doc_id, "text": each.document.text, "resolved_text": each.resolved_text}
+        | labels_of(each.document)
+        for each in found
+    ]
     tables = {
-        "documents": pa.Table.from_pylist(records, SCHEMAS["documents"]),
+        "documents": pa.Table.from_pylist(documents, SCHEMAS["documents"]),
         "errors": pa.Table.from_pylist([asdict(error) for error in errors], SCHEMAS["errors"]),
     }
     for name in FINDING_TABLES:
-        rows = [row for record in records for row in record[name]]
+        rows = [row for each in found for row in getattr(each, name)]
         columns = {column: [getattr(row, column) for row in rows] for column in SCHEMAS[name].names[1:]}
-        columns["doc_id"] = [record["doc_id"] for record in records for _ in record[name]]
+        columns["doc_id"] = [each.document.doc_id for each in found for _ in getattr(each, name)]
         if name == "it":
             columns["queries"] = [list(map(asdict, queries)) for queries in columns["queries"]]
         tables[name] = pa.table(columns, SCHEMAS[name])

@@ -1,11 +1,13 @@
 """Run one function over many tasks: in this process, on local processes or on Dask."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from queue import Queue
 from typing import TypeVar
 
 from corefine.errors import CorefineError
@@ -47,6 +49,28 @@ class Pool:
             while due in early:
                 yield early.pop(due)
                 due += 1
+
+    def map_promptly(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+        """As `map`, for tasks that may be long in coming: no result waits for the next task."""
+        executor = self.executor
+        if executor is None:
+            yield from map(function, tasks)
+            return
+        futures: Queue[Future[Result] | Exception | None] = Queue(2 * self.size)
+
+        def submit_all() -> None:
+            try:
+                for task in tasks:
+                    futures.put(executor.submit(function, task))
+                futures.put(None)
+            except Exception as error:
+                futures.put(error)
+
+        threading.Thread(target=submit_all, daemon=True).start()
+        while (future := futures.get()) is not None:
+            if isinstance(future, Exception):
+                raise future
+            yield future.result()
 
 
 IN_THIS_THREAD = Pool(1)

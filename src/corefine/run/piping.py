@@ -1,0 +1,67 @@
+"""Answer each record with one line of JSON, in the order of the input, and write no folder."""
+
+import sys
+import uuid
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from corefine.read.inputs import STANDARD_INPUT, find_inputs, name_inputs
+from corefine.read.items import Document, ReadOptions, Unreadable
+from corefine.run.arriving import read_pipe
+from corefine.run.batching import UniqueIds, read_batches, workers_worth_starting
+from corefine.run.exports import json_line
+from corefine.run.ledger import describe_inputs
+from corefine.run.settings import Settings
+from corefine.run.worker import Job, answer_batch, engine_provenance
+from corefine.workers.pool import open_pool, usable_cores
+
+
+@dataclass
+class Tally:
+    documents: int = 0
+    errors: int = 0
+
+
+def answer_lines(
+    paths: Sequence[Path],
+    settings: Settings,
+    tally: Tally,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> Generator[bytes, None, None]:
+    """The lines of `results.jsonl`, with a line in the place of each record that has an error."""
+    is_live = set(paths) == {STANDARD_INPUT} and not sys.stdin.buffer.seekable()
+    if is_live:
+        workers, tasks = workers or 1, _one_by_one(settings.read_options)
+    else:
+        files = find_inputs(paths)
+        inputs = describe_inputs(name_inputs(paths, files), dict.fromkeys(map(str, files)))
+        batches = read_batches(inputs, settings.read_options, None)
+        workers, batches = workers_worth_starting(batches, workers or usable_cores(), settings.command)
+        tasks = (list(batch.work.values()) for batch in batches)
+    job = Job(settings.with_absolute_paths() if scheduler else settings, uuid.uuid4().hex)
+    with open_pool(workers, scheduler) as pool:
+        # The models load while the first record is awaited.
+        list(pool.map(engine_provenance, [job] * pool.size))
+        for answers in (pool.map_promptly if is_live else pool.map)(partial(answer_batch, job), tasks):
+            for answer in answers:
+                if isinstance(answer, Unreadable):
+                    tally.errors += 1
+                    yield json_line(
+                        {"error": answer.reason, "source": answer.source, "record": answer.record}
+                    )
+                else:
+                    tally.documents += 1
+                    yield answer
+
+
+def _one_by_one(options: ReadOptions) -> Iterator[list[Document | Unreadable]]:
+    # Not sys.stdin itself: Python aborts at exit if a thread is still waiting on that.
+    with open(sys.stdin.fileno(), "rb", closefd=False) as pipe, closing(UniqueIds()) as ids:
+        for record in read_pipe(pipe, options):
+            yield [
+                replace(record, doc_id=ids.claim(record.doc_id)) if isinstance(record, Document) else record
+            ]
