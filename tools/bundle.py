@@ -64,7 +64,7 @@ def write_bundle(
     if model:
         contents |= model_contents(model)
     contents |= fetched_contents(lucene, lm)
-    extras = ["cluster", "documents", *(["lucene"] if lucene else [])]
+    extras = ["cluster", "documents", "serve", *(["lucene"] if lucene else [])]
     with tempfile.TemporaryDirectory() as name:
         say("Collecting wheels...")
         wheels = Path(name)

@@ -1,0 +1,1 @@
+"""The HTTP service. `guards` and `listening` suit any ASGI application."""
