@@ -20,6 +20,15 @@ def health(server):
     return server.ask("/health")[1]
 
 
+def begin_to_stop(server, by):
+    """The whole group gets the signal. The server has seen it when it closes an idle connection."""
+    with closing(server.connect()) as idle:
+        idle.request("GET", "/health")
+        idle.getresponse().read()
+        os.killpg(server.process.pid, by)
+        assert idle.sock.recv(1) == b""
+
+
 def test_a_long_text_holds_up_only_its_worker_and_sigterm_finishes_all_in_hand(tmp_path):
     with serving(FAKE, tmp_path, "--workers", 2, "--queue", 1, FAKE_GATE=str(tmp_path)) as server:
         workers, in_hand = server.workers(), [server.begin("/resolve", HOLD)]
@@ -41,12 +50,7 @@ def test_a_long_text_holds_up_only_its_worker_and_sigterm_finishes_all_in_hand(t
         in_hand.append(server.begin("/resolve", HELLO))
         eventually(lambda: health(server)["requests"] == 3)
 
-        idle = server.connect()
-        idle.request("GET", "/health")
-        idle.getresponse().read()
-        os.killpg(server.process.pid, signal.SIGTERM)
-        assert idle.sock.recv(1) == b""
-        idle.close()
+        begin_to_stop(server, signal.SIGTERM)
         (tmp_path / "open").touch()
         assert [reply(connection)[0] for connection in in_hand] == [200] * 3
         assert server.process.wait(240) == 0
@@ -88,6 +92,16 @@ def test_failures_cost_only_their_own_request(tmp_path):
         os.killpg(server.process.pid, signal.SIGINT)
         assert server.process.wait(240) == 130
         assert server.log.read_text() == log
+
+
+def test_a_second_ctrl_c_does_not_wait(tmp_path):
+    with serving(FAKE, tmp_path, FAKE_GATE=str(tmp_path)) as server:
+        held = server.begin("/resolve", HOLD)
+        eventually((tmp_path / "held").exists)
+        begin_to_stop(server, signal.SIGINT)
+        server.process.send_signal(signal.SIGINT)
+        assert (reply(held)[0], server.process.wait(240)) == (503, 130)
+        assert len(server.log.read_text().splitlines()) == 1
 
 
 def test_a_token_guards_every_route(tmp_path):

@@ -26,6 +26,7 @@ from corpus_sample import texts_of
 from process_cost import COREFINE
 
 import corefine
+from corefine.read.language import is_english
 
 WARM_UP = 50
 CALLERS_PER_WORKER = 2
@@ -45,7 +46,7 @@ class Server(NamedTuple):
 
 @contextmanager
 def serving(workers: int, fast: bool) -> Iterator[Server]:
-    command = [COREFINE, "serve", "--port", "0", "--workers", str(workers), "--any-language"]
+    command = [COREFINE, "serve", "--port", "0", "--workers", str(workers)]
     with psutil.Popen(command + ["--fast"] * fast, stderr=subprocess.PIPE, text=True) as process:
         try:
             line = process.stderr.readline()
@@ -114,7 +115,8 @@ def report_memory(texts: list[str], fast: bool) -> None:
 
 
 def paragraphs_of(corpus: Path) -> Iterator[str]:
-    return (line[:400] for text in texts_of(corpus) for line in text.splitlines() if len(line) > 150)
+    lines = (line for text in texts_of(corpus) for line in text.splitlines())
+    return filter(is_english, (line[:400] for line in lines if len(line) > 150))
 
 
 def main() -> None:

@@ -37,6 +37,8 @@ class _Desk:
         try:
             status, body = await self._wait_for(partial(work, await request.body()), request)
             return Response(body, status, media_type="application/json")
+        except asyncio.CancelledError:
+            return refusal(503, "The server was made to stop at once.", _RETRY_SOON)
         finally:
             self.n_requests -= 1
 
