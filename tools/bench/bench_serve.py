@@ -40,6 +40,9 @@ class Server(NamedTuple):
     def connect(self) -> closing[HTTPConnection]:
         return closing(HTTPConnection("127.0.0.1", self.port))
 
+    def cpu_seconds(self) -> float:
+        return sum(sum(each.cpu_times()[:2]) for each in (self.process, *self.process.children()))
+
     def memory_mb(self) -> int:
         return sum(each.memory_info().rss for each in (self.process, *self.process.children())) >> 20
 
@@ -83,17 +86,21 @@ def report_overhead(texts: list[str], fast: bool) -> None:
     """Each text goes to both in turn, so that both have met the same words."""
     resolver, direct, added = corefine.load(fast=fast), [], []
     with serving(1, fast) as server, server.connect() as connection:
-        resolver.resolve(texts[0])
-        post(connection, texts[0])
-        for text in texts:
-            start = time.perf_counter()
+        list(resolver.stream(iter(texts[:WARM_UP])))
+        requests_a_second(server, texts[:WARM_UP], 1)
+        added_cpu = -server.cpu_seconds()
+        for text in texts[WARM_UP:]:
+            start, cpu = time.perf_counter(), time.process_time()
             resolver.resolve(text)
             middle = time.perf_counter()
+            added_cpu -= time.process_time() - cpu
             post(connection, text)
             direct.append(middle - start)
             added.append(time.perf_counter() - middle - direct[-1])
-    print(f"resolver.resolve: median {1000 * median(direct[WARM_UP:]):.2f} ms")
-    print(f"A request takes longer by a median of {1000 * median(added[WARM_UP:]):.2f} ms")
+        added_cpu += server.cpu_seconds()
+    print(f"resolver.resolve: median {1000 * median(direct):.2f} ms")
+    print(f"A request takes longer by a median of {1000 * median(added):.2f} ms")
+    print(f"The server and its worker use {1000 * added_cpu / len(added):.2f} ms more CPU a request")
 
 
 def report_scaling(texts: list[str], fast: bool) -> None:

@@ -71,5 +71,8 @@ def _chunks(job: Job, size: int, min_confidence: float, document: Document) -> o
             f"chunks of size {size} would repeat the record's other fields past the limit of "
             f"{MAX_REPEATED_BYTES >> 20} MB; ask for larger ones, or send fewer fields"
         )
-    passages = chunk(_resolve(job, document), size, min_confidence=min_confidence)
-    return [replace(passage, **labels) for passage in passages]
+    resolution = _resolve(job, document)
+    passages = chunk(
+        resolution, size, min_confidence=min_confidence, doc_id=document.doc_id, title=document.title
+    )
+    return [replace(passage, metadata=document.metadata) for passage in passages]
