@@ -41,7 +41,7 @@ $(LOWEST)/.installed: pyproject.toml
 	$(PYTHON) -m venv --clear $(LOWEST)
 	grep -v '^dev =' pyproject.toml | grep -oE '[[:alnum:]._-]+>=[0-9.]+' | sed 's/>=/==/' > $(LOWEST)/bounds.txt
 	$(LOWEST)/bin/pip install --quiet --no-compile --constraint $(LOWEST)/bounds.txt 'weasel<0.4.2' \
-		--editable '.[cluster,dev,documents,lucene]'
+		--editable '.[cluster,dev,documents,lucene,serve]'
 	@touch $@
 
 # `setup --lm` builds what the extra `lm` would, and the programs too.
@@ -67,7 +67,7 @@ $(VENV)/.installed: pyproject.toml | $(BIN)/python
 
 $(VENV)/.all-installed: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing corefine, its extras and the development tools in $(VENV)..."
-	$(INSTALL) --editable '.[cluster,dev,documents,lucene]'
+	$(INSTALL) --editable '.[cluster,dev,documents,lucene,serve]'
 	@touch $@ $(VENV)/.installed
 
 # make index CORPUS=files-or-folders [NAME=corpus]
@@ -124,6 +124,7 @@ bench: setup
 	$(BIN)/python tools/bench/bench_index.py $(NEWS)
 	$(BIN)/python tools/bench/bench_pipeline.py $(NEWS)
 	$(BIN)/python tools/bench/bench_run.py $(NEWS)
+	$(BIN)/python tools/bench/bench_serve.py $(NEWS)
 	$(BIN)/python tools/bench/bench_catalogue.py $(NEWS)
 
 # make bundle [INDEX=folder] [MODEL=folder] [LUCENE=1] [LM=1] [FORCE=1]

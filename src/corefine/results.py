@@ -1,16 +1,19 @@
 """What corefine says about a text. Field names are the columns of the tables; offsets count code points."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from corefine.source import Span, TokenRange, token_ranges
 from corefine.source.tokens import first_owners
 
 METHODS = ("model", "paper", "tree")
 """The ways to link mentions."""
+
+FINDING_TABLES = ("mentions", "entities", "it", "quotations", "substitutions")
+"""The tables with any number of rows for each document."""
 
 ItLabel = Literal["referential", "extraposition", "cleft", "other_expletive"]
 IT_LABELS: tuple[ItLabel, ...] = get_args(ItLabel)
@@ -131,6 +134,18 @@ def original_span(substitutions: Sequence[Substitution], start: int, end: int, o
     return first, moved(end, bisect_left(substitutions, end, key=key), "end") if end > start else first
 
 
+def _plain(value: Any) -> Any:
+    """Tuples as lists, and rows as dicts."""
+    if isinstance(value, tuple):
+        return list(map(_plain, value))
+    if not hasattr(value, "__dataclass_fields__"):
+        return value
+    return {
+        name: _plain(cell) if isinstance(cell := getattr(value, name), tuple) else cell
+        for name in value.__dataclass_fields__
+    }
+
+
 @dataclass(frozen=True, slots=True)
 class Resolution:
     text: str
@@ -142,6 +157,25 @@ class Resolution:
     substitutions: tuple[Substitution, ...] = ()
     sentences: tuple[tuple[Span, ...], ...] = ()
     """The tokens of each sentence: the user's own, if the text was given as tokens."""
+
+    def to_dict(
+        self,
+        *,
+        doc_id: str = "",
+        source: str = "",
+        title: str = "",
+        metadata: Mapping[str, str] | None = None,
+    ) -> dict[str, Any]:
+        """A line of `results.jsonl`: the document's row, with its rows of the other tables inside."""
+        return {
+            "doc_id": doc_id,
+            "source": source,
+            "title": title,
+            "metadata": dict(metadata or {}),
+            "text": self.text,
+            "resolved_text": self.resolved_text,
+            **{name: _plain(getattr(self, name)) for name in FINDING_TABLES},
+        }
 
     def original_span(self, start: int, end: int) -> Span:
         """Where `resolved_text[start:end]` came from in `text`."""

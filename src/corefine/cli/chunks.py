@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from corefine.cli.console import counted, progress_bars, say
+from corefine.cli.console import STANDARD_OUTPUT, counted, progress_bars, say, write_lines
 from corefine.cli.options import ResultsFolder
 from corefine.errors import CorefineError
 from corefine.rewrite.policy import CHUNK_CHARS, MIN_CONFIDENCE
@@ -17,7 +17,7 @@ app = typer.Typer()
 def chunks(
     out: ResultsFolder,
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="A .jsonl or .parquet file.")
+        Path, typer.Option("--output", "-o", metavar="FILE", help="A .jsonl or .parquet file, or -.")
     ],
     size: Annotated[int, typer.Option(min=1, help="The most characters in a chunk.")] = CHUNK_CHARS,
     min_confidence: Annotated[
@@ -27,8 +27,12 @@ def chunks(
 ) -> None:
     """Cut the documents into passages that can each be read alone."""
     from corefine.chunks import read_chunks, write_chunks
+    from corefine.run.exports import json_line
     from corefine.tables.folder import open_results
 
+    if output == STANDARD_OUTPUT:
+        write_lines(map(json_line, read_chunks(out, size, min_confidence=min_confidence)))
+        return
     if output.resolve() in {(out / name).resolve() for name in open_results(out).run["files"]}:
         raise CorefineError(f"{output} is part of the results. Choose another name.")
     with progress_bars() as progress:

@@ -18,7 +18,7 @@ from corefine.storage.shipped import PACKAGE_DATA
 
 LEXICON_FOLDER = PACKAGE_DATA / "lexicon"
 LEXICON_FORMAT = StoredFormat("lexicon", "lexicon.json", 1, "make lexicon")
-_CACHE_SIZE = 1 << 16
+_CACHE_SIZE = 1 << 13
 
 Table = TypeVar("Table", GenderTable, RecordTable)
 

@@ -105,8 +105,6 @@ SCHEMAS = {
     ),
     "errors": pa.schema({"source": _TEXT, "record": _TEXT, "reason": _TEXT}),
 }
-FINDING_TABLES = ("mentions", "entities", "it", "quotations", "substitutions")
-"""The tables with any number of rows for each document."""
 
 _TABLES_SINCE_VERSION_2 = ("quotations", "substitutions")
 _LATER_COLUMNS = {"title": (2, ""), "metadata": (2, []), "addressee_confidence": (3, None)}
