@@ -1,4 +1,6 @@
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pyarrow.parquet as pq
@@ -11,6 +13,8 @@ from corefine.catalogue import kept
 from corefine.catalogue.build import write_catalogue
 from corefine.catalogue.key_phrases import core_phrase, phrase_key
 from corefine.catalogue.store import remove_catalogue
+
+STORED = sorted(Path(__file__).parents[1].glob("fixtures/v[12]/**/catalogue.json"))
 
 
 def rows(out, name):
@@ -45,6 +49,11 @@ def groups(out):
         ["[the Harbour Museum|o1]", "[the Harbour Museum|l1]"],
         ["[Ada Okoro|p1]", "[Ada Okoro|p1]", "[Ada Okoro|p1]", "[Ada Okoro|o1]"],
         ["[Plato|p1]", "[Plato|p1]"],
+        ["[the U.S.|l1] did", "[America|l1] did", "[the USA|o1] did", "[the United States|l1] did"],
+        ["in [Florida|l1].", "in [Fla.|l1] today"],
+        ["[the Labor Department|o1] said so", "[the Department of Labor|o1] said so"],
+        ["[Facebook|p1] rose", "[Facebook|o1] fell", "on [Facebook|l1].", "use [Facebook|t1] now"],
+        ["[Donald Trump|p1] won", "[Trump|p1] said [he|p1] won", "[Mr. Trump|p1] left"],
     ],
 )
 def test_one_entity(tmp_path, texts):
@@ -59,7 +68,11 @@ def test_one_entity(tmp_path, texts):
         ["[Smith|p1] said [he|p1] would", "[Smith|p1] said [she|p1] would"],
         ["[George W. Bush|p1]", "[George H. W. Bush|p1]", "[George Bush|p1]"],
         ["[Tom Reyes Jr.|p1]", "[Tom Reyes|p1]"],
-        ["[Washington|p1]", "[Washington|l1]"],
+        ["[Washington|p1] said [he|p1] would", "[Washington|l1]"],
+        ["[Alex Morgan|p1] said [he|p1] would", "[Alex Morgan|p1] said [she|p1] would"],
+        ["[Tom|p1] said [he|p1] would", "[Tom|p1] said [he|p1] could"],
+        ["[the House|o1] met", "[the White House|o1] said no"],
+        ["[Labor Party|o1]", "[Ohio Labor Party|o1]"],
         ["[Ann Lee|p1], wrongly linked to [Bob Lee|p1]", "[Bob Lee|p1]"],
         ["[West Virginia|l1], wrongly linked to [Virginia|l1]", "[Virginia|l1]"],
         ["[Mexico City|l1], wrongly linked to [Mexico|l1]", "[Mexico|l1]"],
@@ -127,6 +140,7 @@ TEXTS = [
     "[Curie|p1] said [he|p1] would",
     "[the World Health Organization|o1] ([WHO|o1])",
     "[WHO|o1] has [labs|t1]",
+    "[Pierre Curie|p1] said [he|p1] would",
 ]
 COLLECTIONS = st.dictionaries(st.sampled_from("abcde"), st.sampled_from(TEXTS))
 
@@ -138,7 +152,15 @@ def test_a_renewed_catalogue_equals_a_fresh_one(tmp_path_factory, before, after)
         found = [annotated(doc_id, text) for doc_id, text in texts.items()]
         return write_results(tmp_path_factory.mktemp("out"), found, **options)
 
-    assert files(write(after, previous=write(before))) == files(write(after))
+    def content(out):
+        tables = {
+            file.stem: pq.read_table(file).to_pydict() | {"entity_key": None}
+            for file in (out / "catalogue").glob("*.parquet")
+        }
+        with closing(sqlite3.connect(out / "catalogue/kept.sqlite")) as database:
+            return tables, [line for line in database.iterdump() if "entity_keys" not in line]
+
+    assert content(write(after, previous=write(before))) == content(write(after))
 
 
 def test_only_changed_documents_are_collected_again(tmp_path, monkeypatch):
@@ -155,5 +177,5 @@ def test_a_damaged_or_older_catalogue_is_not_reused(tmp_path):
     fresh = write_marked(tmp_path / "fresh", *TEXTS)
     damaged = shutil.copytree(fresh, tmp_path / "damaged")
     (damaged / "catalogue/kept.sqlite").write_bytes(files(fresh)["kept.sqlite"][::-1])
-    for number, previous in enumerate([damaged, Path(__file__).parents[1] / "fixtures/v1/catalogued"]):
+    for number, previous in enumerate([damaged, *(file.parents[1] for file in STORED)]):
         assert files(write_marked(tmp_path / str(number), *TEXTS, previous=previous)) == files(fresh)

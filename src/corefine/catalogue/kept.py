@@ -3,7 +3,7 @@
 import hashlib
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
@@ -14,16 +14,21 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from corefine.catalogue import store
+from corefine.catalogue.bearers import Row
 from corefine.catalogue.collect import COLUMNS, Names, collect
+from corefine.catalogue.entity_keys import KEY_TABLE
+from corefine.catalogue.judging import VERDICT_TABLES
 from corefine.catalogue.key_phrases import Phrases
 from corefine.errors import CorefineError
 from corefine.tables.by_document import NO_ROWS, rows_by_document
 from corefine.tables.folder import Results
 
+_MARK_BYTES = 5
 _TABLE = """
-CREATE TABLE collected (doc INTEGER PRIMARY KEY, fingerprint, names, phrase_keys, phrases);
-CREATE INDEX by_fingerprint ON collected (fingerprint);
+CREATE TABLE {schema}.collected (doc INTEGER PRIMARY KEY, fingerprint, names, phrase_keys, phrases);
+CREATE INDEX {schema}.by_fingerprint ON collected (fingerprint);
 """
+_EARLIER = "SELECT names, phrase_keys, phrases FROM earlier.collected WHERE fingerprint = ?"
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,57 +36,75 @@ class Collected:
     doc_id: str
     part: int
     n_mentions: int
+    mark: int
+    """The start of the fingerprint of its rows. Marks are added up, so they are short."""
     names: Names
     phrase_keys: list[str]
 
 
-def collect_documents(results: Results, kept: sqlite3.Connection, previous: Path) -> Iterator[Collected]:
-    """Fills `kept`, and copies what the catalogue in the folder `previous` has for the very same rows."""
-    kept.executescript(_TABLE)
-    release, doc = metadata.version("corefine").encode(), 0
-    with _open_earlier(previous) as earlier:
-        for part in range(results.n_parts):
-            tables = {name: results.read_part(name, part, ["doc_id", *COLUMNS[name]]) for name in COLUMNS}
-            held = {name: rows_by_document(table) for name, table in tables.items()}
-            printed = [_printed(table, held[name]) for name, table in tables.items()]
-            for doc_id in results.read_part("documents", part, ["doc_id"])["doc_id"].to_pylist():
-                content = b"\x1d".join([release, *(lines.get(doc_id, b"") for lines in printed)])
-                fingerprint = hashlib.sha256(content).digest()
-                packed = earlier.execute(
-                    "SELECT names, phrase_keys, phrases FROM collected WHERE fingerprint = ?", [fingerprint]
-                ).fetchone()
-                if not packed:
-                    names, phrases = collect(
-                        {
-                            name: table[held[name].get(doc_id, NO_ROWS)].to_pylist()
-                            for name, table in tables.items()
-                        }
-                    )
-                    packed = tuple(map(_pack, (names, list(phrases), phrases)))
-                kept.execute("INSERT INTO collected VALUES (?, ?, ?, ?, ?)", [doc, fingerprint, *packed])
-                mentions = held["mentions"].get(doc_id, NO_ROWS)
-                yield Collected(doc_id, part, mentions.stop - mentions.start, *map(_unpack, packed[:2]))
-                doc += 1
-    kept.commit()
+def attach_earlier(database: sqlite3.Connection, folder: Path) -> None:
+    """As `earlier`. A catalogue that is missing, damaged or of an older format has nothing to give."""
+    with suppress(CorefineError):
+        if store.CATALOGUE_FORMAT.open(folder)["format_version"] == store.CATALOGUE_FORMAT.version:
+            address = store.read_only_address(store.Catalogue.open(folder).path(store.KEPT).resolve())
+            database.execute("ATTACH ? AS earlier", [address])
+            return
+    database.execute("ATTACH ':memory:' AS earlier")
+    database.executescript((_TABLE + VERDICT_TABLES + KEY_TABLE).format(schema="earlier"))
+
+
+def collect_documents(results: Results, database: sqlite3.Connection, model: str) -> Iterator[Collected]:
+    """Fills `collected`, and copies what `earlier` has for the very same rows. `model` is a checksum."""
+    database.executescript(_TABLE.format(schema="main"))
+    release, doc = f"{metadata.version('corefine')} {model}".encode(), 0
+    for part in range(results.n_parts):
+        tables = {name: results.read_part(name, part, ["doc_id", *COLUMNS[name]]) for name in COLUMNS}
+        held = {name: rows_by_document(table) for name, table in tables.items()}
+        printed = [_printed(table, held[name]) for name, table in tables.items()]
+        fingerprints = {
+            doc_id: hashlib.sha256(
+                b"\x1d".join([release, *(lines.get(doc_id, b"") for lines in printed)])
+            ).digest()
+            for doc_id in tables["documents"]["doc_id"].to_pylist()
+        }
+        known = {
+            doc_id: database.execute(_EARLIER, [mark]).fetchone() for doc_id, mark in fingerprints.items()
+        }
+        new = _rows_of(tables, [doc_id for doc_id, packed in known.items() if not packed])
+        for doc_id, fingerprint in fingerprints.items():
+            if packed := known[doc_id]:
+                names, phrase_keys = map(_unpack, packed[:2])
+            else:
+                names, phrases = collect({name: rows.pop(doc_id, []) for name, rows in new.items()})
+                packed = tuple(map(_pack, (names, phrase_keys := list(phrases), phrases)))
+            database.execute("INSERT INTO main.collected VALUES (?, ?, ?, ?, ?)", [doc, fingerprint, *packed])
+            mentions, mark = held["mentions"].get(doc_id, NO_ROWS), int.from_bytes(fingerprint[:_MARK_BYTES])
+            yield Collected(doc_id, part, mentions.stop - mentions.start, mark, names, phrase_keys)
+            doc += 1
+
+
+def keep_verdicts(database: sqlite3.Connection) -> None:
+    """In one order, so that the file does not show which were copied."""
+    database.executescript(
+        VERDICT_TABLES.format(schema="main")
+        + "INSERT INTO main.forms SELECT * FROM temp.forms ORDER BY form;"
+        + "INSERT INTO main.verdicts SELECT * FROM temp.verdicts ORDER BY form;"
+    )
 
 
 def read_phrases(kept: sqlite3.Connection) -> Iterator[tuple[int, Phrases]]:
-    rows = kept.execute("SELECT doc, phrases FROM collected ORDER BY doc")
+    rows = kept.execute("SELECT doc, phrases FROM main.collected ORDER BY doc")
     return ((doc, _unpack(phrases)) for doc, phrases in rows)
 
 
-@contextmanager
-def _open_earlier(folder: Path) -> Iterator[sqlite3.Connection]:
-    """A catalogue that is missing, damaged or of format version 1 has nothing to give."""
-    try:
-        database = store.Catalogue.open(folder).database(store.KEPT)
-    except CorefineError:
-        database = None
-    if database is None:
-        database = sqlite3.connect(":memory:")
-        database.executescript(_TABLE)
-    with closing(database):
-        yield database
+def _rows_of(tables: dict[str, pa.Table], doc_ids: list[str]) -> dict[str, dict[str, list[Row]]]:
+    """For each table, the rows of each of these documents."""
+    found = {}
+    for name, table in tables.items():
+        wanted = table.filter(pc.is_in(table["doc_id"], pa.array(doc_ids, pa.string())))
+        rows = wanted.drop_columns("doc_id").to_pylist()
+        found[name] = {doc_id: rows[held] for doc_id, held in rows_by_document(wanted).items()}
+    return found
 
 
 def _printed(table: pa.Table, held: dict[str, slice]) -> dict[str, bytes]:

@@ -29,6 +29,7 @@ _PLURAL_S = re.compile(r"(?<=\w\w[^su])s$")
 _WORD = re.compile(r"[^\W\d_][\w-]*")
 
 
+@lru_cache(maxsize=10_000)
 def core_phrase(text: str, head: str) -> str:
     """The head noun and the words that describe it on its left, or nothing if that says nothing."""
     end = f" {_NOT_WORD.sub(' ', text)} ".find(f" {head} ") + len(head)

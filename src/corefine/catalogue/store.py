@@ -19,7 +19,7 @@ from corefine.tables.folder import Results
 from corefine.tables.replacement import CATALOGUE
 
 FOLDER = CATALOGUE
-CATALOGUE_FORMAT = StoredFormat("catalogue", "catalogue.json", 2, "corefine resolve")
+CATALOGUE_FORMAT = StoredFormat("catalogue", "catalogue.json", 3, "corefine resolve")
 ROW_GROUP_ROWS = 10_000
 MAX_ALIASES = 20
 
@@ -34,6 +34,8 @@ ENTRY_SCHEMA = pa.schema(
         ("keys", pa.string()),
     ]
 )
+ENTITY_SCHEMA = ENTRY_SCHEMA.append(pa.field("entity_key", pa.string()))
+"""Format versions 1 and 2 have no `entity_key`."""
 OCCURRENCE_SCHEMA = pa.schema(
     [
         ("catalogue_id", pa.int64()),
