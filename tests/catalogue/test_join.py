@@ -53,10 +53,25 @@ def test_one_weak_pronoun_does_not_make_a_second_person(tmp_path):
     assert entries(write_results(tmp_path, texts))["Donald Okoro"]["n_documents"] == 2
 
 
+def test_a_rare_namesake_leaves_the_surname_to_the_usual_bearer(tmp_path):
+    his, hers = (f"[Donald Trump|p1] said [{pronoun}|p1] would." for pronoun in ("he", "she"))
+    write_marked(tmp_path, his, his, his, hers, "[Trump|p1] left.")
+    assert pq.read_table(tmp_path / "catalogue/entities.parquet")["n_documents"].to_pylist() == [4, 1]
+
+
+def test_a_stray_pronoun_does_not_split_a_well_known_person(tmp_path):
+    his, hers = (f"[Mary Okoro|p1] said [{pronoun}|p1] would." for pronoun in ("he", "she"))
+    assert entries(write_marked(tmp_path, his, *[hers] * 5))["Mary Okoro"]["n_documents"] == 6
+
+
 def test_junk_has_no_entry_but_a_name_in_the_cast_is_found(tmp_path):
     text = "[MORE|p1]\n[Daily Newsletters|o1]\nThe [Vice President|p2] met [Ada Okoro|p3] of Acme, [LLC|o2]."
     assert list(entries(write_marked(tmp_path, text))) == ["Ada Okoro"]
     assert [hit.matched for hit in find(tmp_path, "MORE").hits] == ["entity"]
+
+
+def test_a_main_character_is_no_junk_whatever_the_name(tmp_path):
+    assert list(entries(write_marked(tmp_path, "[MORE|p1]\n" * 10))) == ["MORE"]
 
 
 def test_all_mentions_settle_the_class(tmp_path):
@@ -82,8 +97,15 @@ def test_a_key_outlasts_new_names_new_ranks_and_its_first_document(tmp_path):
     for old, new in (("Joseph R. Biden", "Joe Biden"), ("U.S.", "United States")):
         assert keys(first)[old] == keys(grown)[new] == keys(pruned)[new]
     table = pq.read_table(grown / "catalogue/entities.parquet")
-    assert len(table["entity_key"].unique()) == len(table) > 3
     assert table == pq.read_table(write(tmp_path / "fresh", FIRST | MORE) / "catalogue/entities.parquet")
+
+
+def test_namesakes_have_keys_of_their_own(tmp_path):
+    man, woman = (f"[Alex Morgan|p1] said [{pronoun}|p1] would." for pronoun in ("he", "she"))
+    old = write(tmp_path / "old", {"b": man})
+    new = write(tmp_path / "new", {"a": woman, "b": man, "c": woman}, previous=old)
+    hers, his = pq.read_table(new / "catalogue/entities.parquet")["entity_key"].to_pylist()
+    assert hers != his == keys(old)["Alex Morgan"]
 
 
 def test_an_update_judges_only_the_forms_that_it_touches(tmp_path, monkeypatch):

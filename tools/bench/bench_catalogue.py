@@ -28,7 +28,9 @@ CATALOGUE = (
 
 
 def respelled(text: str, copy: int) -> str:
-    return f"{text}{copy}" if copy and zlib.crc32(text.encode()) % 5 else text
+    """With letters, since a number would make it one of a series."""
+    ending = "".join("aeioulmnrs"[int(digit)] for digit in str(copy))
+    return text + ending if copy and zlib.crc32(text.encode()) % 5 else text
 
 
 def altered(name: str, table: pa.Table, copy: int) -> pa.Table:

@@ -4,6 +4,7 @@ Usage: python tools/catalogue/crawl_gain.py DATA [--work build/catalogue]
 
 The three questions are scored by cross-validation, with the cases of one last word in one fold. B-cubed is
 on GUM's dev documents and the non-commercial genres of train, from none of which the trees learn.
+Resolved texts are kept in `--work`: remove that folder after a change to the linker.
 """
 
 import argparse

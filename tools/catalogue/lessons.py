@@ -14,6 +14,7 @@ from corefine.catalogue.forms import Form
 from corefine.catalogue.judging import new_forms, new_pairs, store_form
 from corefine.catalogue.knowledge import Knowledge
 from corefine.catalogue.model import JUNK, PAIR, SPREAD
+from corefine.names.words import LINKS
 
 LABELS = Path(__file__).parent / "labels"
 SMALL = 20
@@ -63,10 +64,8 @@ def cases_of(texts: Sequence[Text], knowledge: Knowledge, labels: Labels, with_j
     for mark, form in new_forms(database, knowledge):
         gold, junk = borne.get(form.form), labels[JUNK].get((form.spelling,))
         store_form(database, mark, form, bool(junk), False)
-        if gold:
-            # GUM gives titles to common nouns too, such as "Linguistics".
-            is_common = len(words := form.parts.words) == 1 and knowledge.ordinariness(words[0]) > 0
-            junk = 0 if any(isinstance(one, str) for _, one in gold) and not is_common else junk
+        if gold and any(_is_a_name(form, identity, knowledge) for _, identity in gold):
+            junk = 0
         if junk is not None and with_junk:
             yield Case(JUNK, (form.spelling,), name_features(form, knowledge), junk, len(texts))
         if form.n_documents > 1 and not junk:
@@ -87,6 +86,19 @@ def cases_of(texts: Sequence[Text], knowledge: Knowledge, labels: Labels, with_j
             same = _agreement(gold_pairs) if borne else labels[PAIR].get(key)
             if same is not None:
                 yield Case(PAIR, key, values, same, len(texts))
+
+
+def _is_a_name(form: Form, identity: Hashable, knowledge: Knowledge) -> bool:
+    """GUM gives titles to common nouns too, such as "Linguistics", and none to a little-known name."""
+    words = form.parts.words
+    if isinstance(identity, str):
+        return len(words) > 1 or knowledge.ordinariness(words[0]) <= 0
+    is_capitalised = all(word[0].isupper() or word in LINKS for word in form.spelling.split())
+    if identity[-1] == "person":
+        return (
+            is_capitalised and form.is_person and not form.trait("plural") and not form.parts.is_only_a_title
+        )
+    return is_capitalised and len(words) > 1 and identity[-1] in ("organization", "place")
 
 
 def _gold_of_forms(texts: Sequence[Text]) -> dict[str, list[Borne]]:

@@ -1,4 +1,4 @@
-"""Gold that costs nothing: people whose texts give their full names get other names, such as the surname.
+"""Gold that costs nothing: those whom a text names in full get another name, such as the surname.
 
 The full name then says whose surname that is, and whether two Smiths are one.
 """
@@ -18,8 +18,10 @@ from corefine.names.matching import given_forms
 
 _SHARE_RESPELLED = 0.5
 _PAIRS_OF_A_NAME = 4
-# A few serve, since the trees cannot read them.
-_MIDDLE_NAMES = ("Avery", "Quill", "T.", "Wren")
+_BEARERS_OF_A_BODY = 6
+# A few serve, since the trees know a word only by its counts.
+_PLACES = ("Alaska", "Boston", "Chicago", "Florida", "Iowa", "Kenya", "London", "Quebec", "Texas", "Wales")
+_MIDDLE_NAMES = ("Anne", "Avery", "James", "Lee", "Quill", "T.", "Thomas", "Wren")
 
 
 def people_of(texts: Sequence[Text]) -> list[Text]:
@@ -46,9 +48,7 @@ def respelled(text: Text, chooser: random.Random) -> Text:
             chooser.choice([first, last, other, *aliases]) if chooser.random() < _SHARE_RESPELLED else row[2]
         )
 
-    return Text(
-        text.doc_id, {"bearers": [_named(row, spelling_of(row)) for row in text.names["bearers"]]}, text.gold
-    )
+    return text.with_only(*(_named(row, spelling_of(row)) for row in text.names["bearers"]))
 
 
 def namesakes(texts: Sequence[Text], chooser: random.Random) -> Iterator[list[Text]]:
@@ -63,13 +63,41 @@ def namesakes(texts: Sequence[Text], chooser: random.Random) -> Iterator[list[Te
             for pair in chooser.sample(pairs, min(len(pairs), _PAIRS_OF_A_NAME)):
                 has_courtesy, are_both_short = place < 0 and chooser.random() < 0.4, chooser.random() < 0.7
                 yield [
-                    Text(
-                        text.doc_id,
-                        {"bearers": [_shortened(row, word, has_courtesy) if is_short else row]},
-                        text.gold,
-                    )
+                    text.with_only(_shortened(row, word, has_courtesy) if is_short else row)
                     for (text, row), is_short in zip(pair, (True, are_both_short), strict=True)
                 ]
+
+
+def middle_names(texts: Sequence[Text], chooser: random.Random) -> Iterator[list[Text]]:
+    """Two documents about one person, who gets a middle name in the first."""
+    bearers = defaultdict(dict)
+    for text in texts:
+        for row in text.names["bearers"]:
+            bearers[row[2]][text.doc_id] = text, row
+    for spelling, found in bearers.items():
+        if len(found) > 1 and spelling.count(" ") == 1:
+            (text, row), (other, other_row) = chooser.sample(list(found.values()), 2)
+            longer = _named(row, spelling.replace(" ", f" {chooser.choice(_MIDDLE_NAMES)} "))
+            yield [text.with_only(longer), other.with_only(other_row)]
+
+
+def local_bodies(texts: Sequence[Text], chooser: random.Random) -> Iterator[list[Text]]:
+    """The documents that name a body, in one of which it gets a place before it, and so is another body:
+    "Ohio Democratic Party"."""
+    bearers = defaultdict(list)
+    for text in texts:
+        for row in text.names["bearers"]:
+            if row[3] == "organisation" and " " in row[2]:
+                bearers[row[0]].append((text, row))
+    for found in bearers.values():
+        if len(found) > 1:
+            (text, row), *others = chooser.sample(found, min(len(found), _BEARERS_OF_A_BODY))
+            name = read_name(f"{chooser.choice(_PLACES)} {row[2]}", False)
+            local = text, (form_of(name, 0, ""), row[1], name.spelling, *row[3:])
+            yield [
+                Text(text.doc_id, {"bearers": [row]}, Counter({(row[1], row[0]): 1}))
+                for text, row in (local, *others)
+            ]
 
 
 def _shortened(row: tuple, word: str, has_courtesy: bool) -> tuple:

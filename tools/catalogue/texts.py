@@ -28,6 +28,9 @@ class Text:
     """How many mentions by name each chain has of each gold entity. That is a Wikipedia title, or else
     a tuple of the document's id, a number and a type."""
 
+    def with_only(self, *bearers: tuple) -> "Text":
+        return Text(self.doc_id, {"bearers": list(bearers)}, self.gold)
+
     def identities(self) -> dict[int, Hashable]:
         return {entity_id: identity for (entity_id, identity), _ in reversed(self.gold.most_common())}
 

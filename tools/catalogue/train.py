@@ -1,8 +1,8 @@
 """Train the shipped trees that join entities, on data that allows commercial use.
 
-Usage: python tools/catalogue/train.py DATA [FOLDER] [--work build/catalogue]
+Usage: python tools/catalogue/train.py DATA [FOLDER] [--work FOLDER]
 
-Resolved texts are kept in `--work`. Remove that folder after a change to the linker.
+FOLDER must hold the counts that count_names.py writes.
 """
 
 import argparse
@@ -11,11 +11,12 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from lessons import SMALL, Case, cases_of, collections_of, read_labels
 from material import gum, labelled_texts, resolved, resolved_gum
-from respelling import namesakes, people_of, respelled
+from respelling import local_bodies, middle_names, namesakes, people_of, respelled
 from texts import Text, read_texts
 
 from corefine.catalogue.knowledge import MODEL_FOLDER, Knowledge, load_knowledge
@@ -32,13 +33,13 @@ _FOR = {
     PAIR: word_set(
         "same_words may_be_one acronym abbreviation same_bag same_capitals full_names linked is_fuller "
         "class_agreement gender_agreement title_describes descriptions neighbours crawl_together_of_short "
-        "crawl_together_of_long crawl_together_of_usual crawl_bracketed crawl_titled"
+        "crawl_together_of_long crawl_together_of_usual crawl_bracketed crawl_titled same_spelling"
     ),
 }
 _AGAINST = {
     JUNK: word_set("instance mentions pronouns he_or_she possessive"),
     SPREAD: word_set("has_fuller"),
-    PAIR: word_set("synonym rivals has_other_fuller"),
+    PAIR: word_set("synonym rivals has_other_fuller extra_instance"),
 }
 
 
@@ -53,7 +54,7 @@ def training_material(data: Path, work: Path) -> tuple[list[Text], list[Text]]:
 
 
 def training_cases(sources: Sequence[list[Text]], knowledge: Knowledge) -> list[Case]:
-    """From each source as one collection, and as small ones. Then from their people, respelled."""
+    """From each source as one collection, and as small ones. Then from their names, respelled."""
     labels = read_labels()
     cases = []
     for texts in sources:
@@ -64,7 +65,12 @@ def training_cases(sources: Sequence[list[Text]], knowledge: Knowledge) -> list[
         [respelled(text, chooser) for text in some]
         for some in collections_of(people, [len(people), 4 * SMALL, SMALL])
     )
-    for some in chain(mixed, namesakes(people, chooser)):
+    for some in chain(
+        mixed,
+        namesakes(people, chooser),
+        middle_names(people, chooser),
+        local_bodies(list(chain(*sources)), chooser),
+    ):
         cases += cases_of(some, knowledge, labels, with_junk=False)
     return cases
 
@@ -93,9 +99,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("folder", type=Path, nargs="?", default=MODEL_FOLDER)
-    parser.add_argument("--work", type=Path, default=Path("build/catalogue"))
+    parser.add_argument("--work", type=Path, help="Keeps the resolved texts, and uses those that it has.")
     options = parser.parse_args()
-    cases = training_cases(training_material(options.data, options.work), load_knowledge(options.folder))
+    with TemporaryDirectory() as scratch:
+        sources = training_material(options.data, options.work or Path(scratch))
+    cases = training_cases(sources, load_knowledge(options.folder))
     for question, text in train_forests(cases).items():
         (options.folder / f"{question}.txt").write_text(text, encoding="utf-8")
     files = [path for path in sorted(options.folder.iterdir()) if path.stem in CUTS or path.suffix == ".npy"]

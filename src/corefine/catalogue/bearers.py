@@ -21,7 +21,6 @@ TRAITS = (
 )  # fmt: skip
 """The first three are counts, and the rest shares. `listed` is a link from the user's list of names."""
 
-_PLURAL = TRAITS.index("plural")
 _MAX_NAME_CHARS = 120
 _MENTIONS_LOOKED_AT = 3
 _MAX_DESCRIPTIONS = 6
@@ -48,6 +47,10 @@ class Bearer:
     descriptions: list[str]
     fuller: str = ""
     """The words of the one name in the document that this may be short for."""
+
+    @property
+    def is_plural(self) -> bool:
+        return self.traits[TRAITS.index("plural")] > 0
 
 
 def read_bearer(entity: Row, chain: list[Row], text: str, nouns: set[str]) -> Bearer | None:
@@ -106,7 +109,7 @@ def note_fuller_names(bearers: list[Bearer]) -> None:
     full = [
         b.name.parts
         for b in bearers
-        if len(b.name.parts.words) > 1 and not (b.name.parts.is_person and b.traits[_PLURAL])
+        if len(b.name.parts.words) > 1 and not (b.name.parts.is_person and b.is_plural)
     ]
     by_word: defaultdict[str, dict[str, names.Name]] = defaultdict(dict)
     for parts in full:
@@ -120,15 +123,15 @@ def note_fuller_names(bearers: list[Bearer]) -> None:
                 bearer.fuller = fuller
 
 
-def form_of(name: Name, gender: int, fuller: str) -> str:
-    """Bearers with one form are judged together. The parser's class counts only for a name of one word."""
+def form_of(name: Name, gender: int, fuller: str, is_plural: bool = False) -> str:
+    """Bearers with one form are judged together. The parser's class counts only for one singular word."""
     parts, mark = name.parts, _GENDER_MARKS.get(gender, "")
     words = [*parts.words, parts.generation] if parts.generation else parts.words
     if len(parts.words) > 1:
         return f"{' '.join(words)}|{mark}|"
     if parts.title:
         return f"{' '.join([parts.title, *words])}|{mark}|{fuller}"
-    mark = mark or ("p" if parts.is_person else "t")
+    mark = mark or ("p" if parts.is_person and not is_plural else "t")
     return f"{' '.join(words)}|{mark.upper() if is_in_capitals(name.spelling) else mark}|{fuller}"
 
 

@@ -88,7 +88,7 @@ def _bearer_rows(bearers: list[Bearer], cast: set[int]) -> list[tuple]:
     neighbours = sorted({bearer.name.parts.words[-1] for bearer in leading})
     return [
         (
-            form_of(bearer.name, _gender(bearer), bearer.fuller),
+            form_of(bearer.name, _gender(bearer), bearer.fuller, bearer.is_plural),
             bearer.entity_id,
             bearer.name.spelling,
             bearer.semantic_class,

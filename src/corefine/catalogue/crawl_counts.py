@@ -40,8 +40,9 @@ class CrawlCounts:
         return cls(*(np.asarray(np.load(path, mmap_mode="r")) for path in _paths(folder)))
 
     def save(self, folder: Path) -> None:
-        for path, array in zip(_paths(folder), (self.hashes, self.counts), strict=True):
-            np.save(path, array)
+        hashes, counts = _paths(folder)
+        np.save(hashes, self.hashes)
+        np.save(counts, self.counts)
 
     def get(self, kind: str, *names: str) -> int:
         row = find_row(self.hashes, kind + "|".join(names))

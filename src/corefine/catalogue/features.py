@@ -15,6 +15,8 @@ Values = dict[str, float]
 
 _CLASS_FEATURES = [f"class_{name}" for name in CLASSES]
 _NO_SENSE = 9
+_FAR_COMMONER = 2
+_STRAY_PRONOUNS, _MANY_DOCUMENTS = 2, 5
 
 
 def name_features(form: Form, knowledge: Knowledge) -> Values:
@@ -108,14 +110,30 @@ def pair_features(form: Form, others: list[Form], knowledge: Knowledge) -> Itera
 
 def must_differ(form: Form, other: Form) -> bool:
     """By their words, or because a he is neither a she nor a place."""
+    if _is_slip(form, other) or _is_slip(other, form):
+        return False
     for one, two in ((form, other), (other, form)):
         if one.gender and (two.gender == -one.gender or two.classes[CLASSES.index("place")] > 0.5):
             return True
     return names.must_differ(*_read_alike(form, other))
 
 
+def _is_slip(rare: Form, usual: Form) -> bool:
+    """A stray pronoun, against both the given name and many documents: one *he* for Hillary Clinton."""
+    return (
+        rare.gender * rare.given_gender < -0.5
+        and rare.gender == -usual.gender
+        and rare.parts.words == usual.parts.words
+        and rare.trait("he_or_she") <= _STRAY_PRONOUNS
+        and rare.n_documents * _MANY_DOCUMENTS <= usual.n_documents
+    )
+
+
 def are_rivals(form: Form, other: Form) -> bool:
     """Two full names that cannot be one, though a shorter name may fit both."""
+    if form.parts.words == other.parts.words and other.n_documents * _FAR_COMMONER < form.n_documents:
+        # One stray "she" must not put every mention of a well-known man in doubt.
+        return False
     return min(len(form.parts.words), len(other.parts.words)) > 1 and not _relation(form, other)
 
 
@@ -180,7 +198,8 @@ def _comparison(form: Form, other: Form, knowledge: Knowledge) -> Values:
         "extra_letters": sum(map(len, extra)),
         "extra_lexname": sense.lexname if sense else 0,
         "extra_instance": bool(sense and sense.is_instance),
-        "full_names": many.is_person and len(few.words) > 1 and few.words[-1] == many.words[-1],
+        "full_names": bool(few.given) and few.surname == many.surname and names.may_be_one(few, many),
+        "same_spelling": form.spelling == other.spelling,
         "same_first": few.words[0] == many.words[0],
         "same_last": few.words[-1] == many.words[-1],
         "short_capitals": short.spelling.isupper(),
@@ -194,7 +213,7 @@ def _comparison(form: Form, other: Form, knowledge: Knowledge) -> Values:
         **{f"short_{name}": share for name, share in zip(CLASSES[:3], short.classes, strict=False)},
         **{f"long_{name}": share for name, share in zip(CLASSES[:3], long.classes, strict=False)},
         "gendered": abs(form.gender),
-        "gender_agreement": form.gender * (other.gender or knowledge.gender_of(other.parts)),
+        "gender_agreement": form.gender * (other.gender or other.given_gender) * (not _is_slip(form, other)),
         "title": bool(few.title),
         "courtesy": few.title in COURTESIES,
         "title_describes": few.title in long.descriptions,
@@ -214,6 +233,7 @@ def _comparison(form: Form, other: Form, knowledge: Knowledge) -> Values:
         else -1,
         "crawl_bracketed": crawl.get(kinds.BRACKETED, words_of(few), words_of(many)),
         "crawl_short_ordinary": min(map(knowledge.ordinariness, few.words)),
+        "crawl_extra_name": crawl.get(kinds.NAME, " ".join(extra)) if extra else 0,
         "crawl_extra_ordinary": max(map(knowledge.ordinariness, extra), default=0),
     }
 

@@ -10,7 +10,7 @@ import orjson
 from corefine import names
 from corefine.catalogue import crawl_counts as kinds
 from corefine.catalogue.bearers import TRAITS, is_in_capitals, words_of
-from corefine.catalogue.knowledge import Knowledge
+from corefine.catalogue.knowledge import SHORT_WORD, Knowledge
 from corefine.names.words import LINKS
 
 CLASSES = ("person", "organisation", "place", "event", "work", "object", "unknown")
@@ -19,7 +19,6 @@ MOST_BEARERS = 30
 _MOST_WORDS = 24
 GENDER_SIGNS = {"m": 1, "f": -1}
 _WORDS_DROPPED = 2
-_SHORT_WORD = 3
 
 
 class Sample(NamedTuple):
@@ -53,6 +52,8 @@ class Form:
     in_crawl: int
     senses: list[int]
     is_instance: bool
+    given_gender: float
+    """From 1 to -1: how far the given name leans to men or to women."""
 
     @property
     def parts(self) -> names.Name:
@@ -101,8 +102,9 @@ def describe_form(form: str, n_documents: int, bearers: list[Sample], knowledge:
         shared_descriptions,
         shared_neighbours,
         knowledge.crawl.get(kinds.NAME, words_of(parts)),
-        [] if is_short_word(spelling) else list(senses),
+        list(senses),
         is_instance,
+        knowledge.gender_of(parts),
     )
 
 
@@ -131,8 +133,7 @@ def is_abbreviated(spelling: str) -> bool:
 
 
 def is_short_word(spelling: str) -> bool:
-    """One such as "Us" or "Who", which is no acronym and has none of the acronym's synonyms."""
-    return len(spelling) <= _SHORT_WORD and spelling.isalpha() and spelling[1:].islower()
+    return len(spelling) <= SHORT_WORD and spelling.isalpha() and spelling[1:].islower()
 
 
 def word_bag(parts: names.Name) -> str:

@@ -16,11 +16,12 @@ ORDER BY standing DESC, n_documents DESC, length(form) DESC, form DESC
 """
 
 # Chains with the same key and scope are one entry. The scope is a document, or -1 for them all.
-# A surname or acronym that rivals contest may mean another in each document.
+# A surname that rivals contest may mean another in each document.
 _GATHER = """
 CREATE TEMP TABLE entities AS
     SELECT bearers.*, root.form AS key, root.is_junk, own.is_junk AS is_misspelt,
-        iif(root.is_local OR (root.standing < 2 AND choices = 'null'), doc, -1) AS scope
+        iif(root.is_local OR (choices = 'null' AND root.standing < 2 AND root.form NOT GLOB '*|T|*'), doc, -1)
+            AS scope
     FROM bearers LEFT JOIN joined USING (form) CROSS JOIN temp.forms AS own ON own.form = bearers.form
         CROSS JOIN temp.forms AS root ON root.form = ifnull(joined.root, bearers.form)
         LEFT JOIN temp.verdicts ON verdicts.form = root.form;

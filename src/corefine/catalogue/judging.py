@@ -6,8 +6,10 @@ verdict under the same mark, it is copied, so an update judges only the forms th
 
 import sqlite3
 from collections.abc import Callable, Iterator
+from dataclasses import fields
 from functools import lru_cache
 from itertools import islice, takewhile
+from operator import attrgetter
 from typing import TypeVar
 
 import orjson
@@ -28,7 +30,10 @@ CREATE TABLE {schema}.forms (
 CREATE TABLE {schema}.verdicts (form PRIMARY KEY, mark, choices) WITHOUT ROWID;
 """
 
-_RIVAL_WEIGHT = 4
+_RIVAL_WEIGHT, _SUREST = 4, 50
+"""Odds beyond the surest rest on too few cases to outweigh a likely rival."""
+_MANY_MENTIONS = 8
+_FIELDS = attrgetter(*(field.name for field in fields(Form)))
 _BATCH = 1_000
 _MOST_UNDER_A_KEY = 20
 
@@ -82,7 +87,7 @@ def judge_forms(database: sqlite3.Connection, model: CatalogueModel) -> None:
         is_shared = iter(model.answers(SPREAD, spread))
         for (mark, form), is_junk in zip(batch, model.answers(JUNK, named), strict=True):
             is_local = form.n_documents > 1 and not (next(is_shared) and _has_grounds(form))
-            store_form(database, mark, form, is_junk and not form.trait("listed"), is_local)
+            store_form(database, mark, form, is_junk and not _is_beyond_doubt(form), is_local)
     for questions in _batches(new_pairs(database, model.knowledge)):
         odds = iter(model.odds(PAIR, [values for *_, pairs in questions for _, values in pairs]))
         for mark, form, pairs in questions:
@@ -100,7 +105,7 @@ def new_forms(database: sqlite3.Connection, knowledge: Knowledge) -> Iterator[tu
 def store_form(database: sqlite3.Connection, mark: int, form: Form, is_junk: bool, is_local: bool) -> None:
     filing, searching = blocking_keys(form)
     may_be_joined = not (is_junk or form.fuller)
-    packed = (orjson.dumps(value).decode() for value in (filing * may_be_joined, searching, form))
+    packed = (orjson.dumps(value).decode() for value in (filing * may_be_joined, searching, _FIELDS(form)))
     database.execute(
         "INSERT INTO temp.forms VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [form.form, mark, form.standing, form.n_documents, is_junk, is_local, *packed],
@@ -121,9 +126,15 @@ def form_reader(database: sqlite3.Connection) -> Callable[[str], Form]:
     @lru_cache(2_000)
     def read(form: str) -> Form:
         (profile,) = database.execute("SELECT profile FROM temp.forms WHERE form = ?", [form]).fetchone()
-        return Form(**orjson.loads(profile))
+        return Form(*orjson.loads(profile))
 
     return read
+
+
+def _is_beyond_doubt(form: Form) -> bool:
+    """The user lists it, or a text is much about a person of that name, be it Basil or Page."""
+    is_singular_person = form.is_person and form.trait("plural") < 0.5
+    return bool(form.trait("listed")) or (is_singular_person and form.trait("mentions") >= _MANY_MENTIONS)
 
 
 def _has_grounds(form: Form) -> bool:
@@ -137,7 +148,7 @@ def _choices(candidates: list[tuple[float, Form]], model: CatalogueModel) -> lis
     choices = []
     for odds, form in takewhile(lambda candidate: model.passes(PAIR, candidate[0]), ranked):
         against = next((rival for rival, other in ranked if other is not form and are_rivals(form, other)), 0)
-        if model.passes(PAIR, odds / (1 + _RIVAL_WEIGHT * against)):
+        if model.passes(PAIR, min(odds, _SUREST) / (1 + _RIVAL_WEIGHT * against)):
             choices.append(form.form)
     is_contested = ranked and model.passes(PAIR, ranked[0][0]) and not choices
     return None if is_contested else choices

@@ -11,6 +11,8 @@ from corefine.lexicon import Lexicon, load_lexicon
 from corefine.storage.shipped import PACKAGE_DATA
 
 MODEL_FOLDER = PACKAGE_DATA / "models" / "catalogue"
+SHORT_WORD = 3
+"""Unless it is in capitals, a word of so few letters is no acronym: "Us", "Who"."""
 
 
 class Knowledge:
@@ -30,9 +32,17 @@ class Knowledge:
         return (masculine - feminine) / (masculine + feminine + 5)
 
     def senses(self, spelling: str, words: str) -> tuple[tuple[int, ...], bool]:
-        """WordNet's first synsets for a name, and whether the first is one named thing."""
-        sense = self.lexicon.noun(spelling.lower()) or self.lexicon.noun(words)
-        return (sense.synsets, sense.is_instance) if sense else ((), False)
+        """WordNet's first synsets for a name, and whether the first is one named thing. The synonyms of a
+        common noun say nothing of a name: Hunter is not Huntsman."""
+        sense = self.lexicon.noun(spelling.replace("’", "'")) or self.lexicon.noun(words)
+        if not sense:
+            return (), False
+        is_proper = sense.is_instance or sense.semantic_class in ("organisation", "place")
+        if spelling.isalpha() and not spelling.isupper():
+            is_proper = is_proper and len(spelling) > SHORT_WORD and self.ordinariness(words) < 0
+        elif spelling.isupper() or spelling.endswith("."):
+            is_proper = True
+        return sense.synsets * is_proper, sense.is_instance
 
 
 @cache

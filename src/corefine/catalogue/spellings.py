@@ -44,4 +44,4 @@ def literal_key(text: str) -> str:
 
 def search_key(name: Name) -> str:
     """Only the title tells Mr Musgrove from Mrs Musgrove."""
-    return literal_key(name.spelling) if name.is_surname else name.key
+    return " ".join(fold(name.spelling)) if name.is_surname else name.key
