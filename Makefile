@@ -12,7 +12,7 @@ INSTALL := $(PIP_INSTALL) --constraint constraints.txt
 EXAMPLE := Odette bought a boat. It is clear that she loves it. Odette sails every week.
 
 .DEFAULT_GOAL := demo
-.PHONY: demo test test-install test-lowest setup setup-train model index starter-index lexicon encoder train score papers data bench bundle
+.PHONY: demo test test-install test-lowest setup setup-train model index starter-index lexicon catalogue-model encoder train score papers data bench bundle
 
 demo: model
 	$(COREFINE) explain "$(EXAMPLE)"
@@ -98,6 +98,10 @@ WORDNET ?= /usr/share/wordnet
 lexicon: model
 	$(BIN)/python tools/build_lexicon.py $(DATA)/gender/bergsma-lin.tsv.xz --wordnet $(WORDNET)
 
+catalogue-model: model
+	$(BIN)/python tools/catalogue/count_names.py $(DATA)
+	$(BIN)/python tools/catalogue/train.py $(DATA)
+
 encoder: setup-train
 	PYTHONPATH=tools $(BIN)/python -m encoder.build $(DATA)
 
@@ -105,13 +109,14 @@ train: setup
 	$(BIN)/python tools/it/train.py $(DATA)
 	$(BIN)/python tools/coref/train.py $(DATA)
 	$(BIN)/python tools/speakers/train.py $(DATA)
+	$(BIN)/python tools/catalogue/train.py $(DATA)
 
 # make data [DATA=folder] [CORPUS=files-or-folders] [KEEP_DIFFERENT=1]
 data: $(VENV)/.installed
 	$(BIN)/python tools/fetch_data.py $(DATA) $(if $(KEEP_DIFFERENT),--keep-different) \
 		$(if $(CORPUS),--corpus $(CORPUS)) $(OPTIONS)
 
-# make score [SPLIT=dev] [PARTS="coreference gender speakers it search litbank"]
+# make score [SPLIT=dev] [PARTS="coreference gender speakers it search catalogue litbank"]
 score: setup $(if $(filter litbank,$(or $(PARTS),litbank)),setup-train)
 	$(BIN)/python tools/figures.py $(DATA) $(PARTS) --split $(or $(SPLIT),test)
 

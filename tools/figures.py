@@ -139,7 +139,11 @@ def search(data: Path, split: str) -> Tables:
     yield "search", printed("tools/chunks/score.py", data)
 
 
-PARTS = {part.__name__: part for part in (coreference, gender, speakers, it, search, litbank)}
+def catalogue(data: Path, split: str) -> Tables:
+    yield "catalogue", printed("tools/catalogue/score.py", data, "--split", split)
+
+
+PARTS = {part.__name__: part for part in (coreference, gender, speakers, it, search, catalogue, litbank)}
 
 
 def write_table(name: str, markdown: str) -> None:

@@ -134,8 +134,8 @@ class Results:
 
     def read_part(self, table: str, number: int, columns: Sequence[str] | None = None) -> pa.Table:
         """What an earlier format version lacks is read as empty."""
-        version, schema = self.run["format_version"], SCHEMAS[table]
-        if version == RESULTS_FORMAT.version:
+        version, schema = self.run["format_version"], SCHEMAS.get(table)
+        if version == RESULTS_FORMAT.version or schema is None:
             return self._read_stored(table, number, columns)
         wanted = list(schema.names if columns is None else columns)
         if version < 2 and table in _TABLES_SINCE_VERSION_2:
