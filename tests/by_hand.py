@@ -6,11 +6,15 @@ from spacy.tokens import Doc
 
 from corefine.evaluate.hard_cases import HardCase
 from corefine.lexicon import load_lexicon
+from corefine.link.analysis import Analysis
 from corefine.link.discourse import Discourse
 from corefine.link.links import Link, Linked
+from corefine.link.order import resolution_order
 from corefine.mentions.agreement import describe, share_between_names
+from corefine.mentions.events import event_markables
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import DEMONSTRATIVES, PRONOUNS
+from corefine.numeric.trees import Forest
 from corefine.parse.parsed import ParsedText
 from corefine.parse.syntax import Syntax
 from corefine.train.alignment import place_clusters
@@ -64,16 +68,32 @@ def whole_phrases(syntax):
     return sorted(found, key=lambda m: (m.first, -m.stop))
 
 
-def discourse_of(*sentences):
-    """What the linker reads of hand-written trees. A *that* with the tag DT and no noun is a pronoun."""
+def analysis_of(*sentences, it=None):
     syntax = tree(*sentences)
     syntax.parsed.doc.tensor = np.ones((syntax.size, 96), dtype=np.float32)
+    return Analysis(syntax, read_voices(syntax), it or {}, None)
+
+
+def discourse_of(*sentences):
+    """What the linker reads of hand-written trees. A *that* with the tag DT and no noun is a pronoun."""
+    analysis = analysis_of(*sentences)
+    syntax = analysis.syntax
     alone = syntax.has_word(DEMONSTRATIVES) & ~syntax.has_label("det")
     found = [m for m in whole_phrases(syntax) if syntax.labels[m.head] != "compound"]
     found += [markable(syntax, t, t + 1, t) for t in np.flatnonzero(alone).tolist()]
-    discourse = Discourse(syntax, read_voices(syntax), LEXICON, found, {})
-    discourse.traits["in_chain"] = np.ones(discourse.size, dtype=np.float32)
-    return discourse
+    found = sorted(found + event_markables(syntax, LEXICON, found), key=lambda m: m.first)
+    return Discourse(analysis, LEXICON, resolution_order(syntax, analysis.voices, found))
+
+
+def stumps(*splits):
+    """A forest as LightGBM writes one. Each tree is (feature, threshold, score up to that, score above)."""
+    names = list(dict.fromkeys(split[0] for split in splits))
+    trees = (
+        f"\nTree={number}\nnum_leaves=2\nsplit_feature={names.index(name)}\nthreshold={threshold}\n"
+        f"decision_type=2\nleft_child=-1\nright_child=-2\nleaf_value={low} {high}\n"
+        for number, (name, threshold, low, high) in enumerate(splits)
+    )
+    return Forest(f"num_tree_per_iteration=1\nfeature_names={' '.join(names)}\n{''.join(trees)}end of trees")
 
 
 def chained(markables, labels):

@@ -37,7 +37,7 @@ def test_hard_cases():
     cases = list(read_hard_cases(ROOT / "tests" / "fixtures" / "hard-cases.jsonl"))
     faults = {case.kind: fault for case in cases if (fault := case.fault(resolver.resolve(case.text)))}
     assert len(cases) == 26
-    assert len(faults) <= 2, faults
+    assert faults == {}
 
 
 @pytest.mark.parametrize(
@@ -75,8 +75,20 @@ def test_a_chain_reaches_across_a_long_document(resolver):
     assert ["Ines Okoro", "Ines Okoro"] in chains(found)
 
 
-def test_a_text_gives_the_same_alone_as_among_others(resolver):
-    assert [chains(found) for found in resolver.stream(EXAMPLES)] == [chains(resolver(t)) for t in EXAMPLES]
+@pytest.mark.parametrize("fast", [False, True])
+def test_a_text_gives_the_same_alone_as_among_others(fast):
+    resolver = corefine.load(fast=fast)
+    texts = ["", *EXAMPLES, *(sentence + "." for text in EXAMPLES for sentence in text.split(". ")), "Oh"]
+    alone = list(map(resolver.resolve, texts))
+    assert list(resolver.stream(texts)) == alone
+    assert list(resolver.stream(texts[::-1])) == alone[::-1]
+
+
+def test_the_texts_before_one_that_is_refused_get_their_results(resolver):
+    results = resolver.stream(["Ann left.", None])
+    assert next(results).text == "Ann left."
+    with pytest.raises(TypeError):
+        next(results)
 
 
 def test_it_alone_agrees_with_resolve(resolver):
@@ -91,8 +103,8 @@ def test_blas_has_one_thread_only_while_resolving(resolver, monkeypatch):
         return {pool["num_threads"] for pool in threadpool_info() if "numpy" in pool["filepath"]}
 
     seen = []
-    link = resolver._link
-    monkeypatch.setattr(resolver, "_link", lambda analysis: seen.append(threads()) or link(analysis))
+    rewrite = resolver._rewritten
+    monkeypatch.setattr(resolver, "_rewritten", lambda *found: seen.append(threads()) or rewrite(*found))
     with threadpool_limits(2):
         for _ in resolver.stream(["Hello"]):
             seen.append(threads())
@@ -100,7 +112,9 @@ def test_blas_has_one_thread_only_while_resolving(resolver, monkeypatch):
 
 
 def test_a_stream_is_read_only_as_needed(resolver):
-    assert [found.text for found in islice(resolver.stream("" for _ in count()), 2)] == ["", ""]
+    numbers = count()
+    assert [found.text for found in islice(resolver.stream("" for _ in numbers), 2)] == ["", ""]
+    assert next(numbers) == 2
 
 
 def test_wrong_input_is_refused(resolver):

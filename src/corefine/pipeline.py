@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, groupby, pairwise
 from pathlib import Path
 
 from spacy.tokens import Doc
@@ -14,14 +14,16 @@ from corefine.entities.resolution import build_resolution
 from corefine.errors import CorefineError, check_choice
 from corefine.index.store import open_index
 from corefine.it.classifier import ItClassifier
-from corefine.lexicon import Lexicon, load_lexicon
-from corefine.link.analysis import Analysis, analyse
+from corefine.lexicon import load_lexicon
+from corefine.link.analysis import Analysis
+from corefine.link.encoded.linker import EncoderLinker
 from corefine.link.learned import LearnedLinker
 from corefine.link.links import Linked
-from corefine.link.model import CorefModel, load_coref_model
+from corefine.link.model import PARSER_LINKER, load_coref_model
 from corefine.link.paper.linker import PaperLinker
-from corefine.link.paper.pleonastic import pleonastic_decisions
-from corefine.mentions.finder import MarkableFinder
+from corefine.link.parsed.linker import ParserLinker
+from corefine.mentions.finder import MarkableFinder, parsed_edges, ranked_edges
+from corefine.methods import LearnedMethod, Method, PaperMethod
 from corefine.parse.parser import BATCH_CHARS, load_parser
 from corefine.parse.syntax import Syntax
 from corefine.read.limits import MAX_DOCUMENT_CHARS
@@ -29,16 +31,15 @@ from corefine.results import METHODS, ItDecision, Resolution
 from corefine.rewrite.policy import MIN_CONFIDENCE, Policy
 from corefine.rewrite.rewriter import Rewriter
 from corefine.source import Source, Span
-from corefine.speakers.assignment import with_speakers
-from corefine.speakers.model import SPEAKER_MODEL_FOLDER, SPEAKER_MODEL_FORMAT
-from corefine.storage.shipped import model_part, refusal_of_fast
-from corefine.voices.layout import read_voices
+from corefine.speakers.model import SPEAKER_MODEL_FOLDER, SPEAKER_MODEL_FORMAT, load_speaker_model
+from corefine.storage.shipped import encoder_beside, refusal_of_fast
 from corefine.workers.batches import batched_by_size
 from corefine.workers.garbage import collector_paused, release_freed_memory
 from corefine.workers.reloading import Reloadable, remembered
 from corefine.workers.threads import one_thread
 
 _BOOK_CHARS = 500_000
+_TOGETHER_CHARS = 8_000
 _IT = re.compile(r"(?<![a-z])(?:its?|tis|twas)(?![a-z])", re.IGNORECASE)
 
 Place = str | os.PathLike[str] | None
@@ -67,79 +68,50 @@ class ItFinder(Reloadable):
 class Resolver(Reloadable):
     """Threads may share one."""
 
-    def __init__(
-        self,
-        it_finder: ItFinder,
-        model: CorefModel,
-        lexicon: Lexicon,
-        method: str,
-        encoder: Encoder | None,
-        policy: Policy,
-    ) -> None:
-        self._it, self._encoder = it_finder.classifier, encoder
-        self._finder = MarkableFinder(model.forests["left"], model.forests["right"], lexicon)
-        self._linker = LearnedLinker(model.forests, model.arrays)
-        self._paper = None if method == "model" else PaperLinker(model.forests, method, lexicon)
-        self._rewriter = Rewriter.of(model, encoder is not None, policy, it_finder.classifier.counter)
-        self._parser = load_parser()
-        self.provenance = {**it_finder.provenance, **lexicon.provenance, "coref_model": model.checksum}
+    def __init__(self, method: Method, rewriter: Rewriter, provenance: dict[str, str]) -> None:
+        self._method, self._rewriter, self._parser = method, rewriter, load_parser()
+        self.provenance = provenance
         """Checksums of the index, models and tables in use."""
-        self.provenance["speaker_model"] = SPEAKER_MODEL_FORMAT.checksum(SPEAKER_MODEL_FOLDER)
-        if encoder:
-            self.provenance["encoder"] = encoder.checksum
 
     def resolve(self, text: str | Source) -> Resolution:
-        source = _checked(text)
-        resolution = self._resolve(source, ())
-        _release_after(source.text)
-        return resolution
+        return self._resolve([text])[0]
 
     __call__ = resolve
 
     def stream(self, texts: Iterable[str | Source]) -> Iterator[Resolution]:
-        """One result for each text, in order. Texts are read one at a time, so any number will do."""
-        return map(self.resolve, _several(texts))
+        """One result for each text, in order. The short texts of a list go through each stage together,
+        which is quicker. An iterator is read one text at a time, since it may be waiting for an answer."""
+        if not isinstance(_several(texts), Collection):
+            return map(self.resolve, texts)
+        return chain.from_iterable(map(self._resolve, _short_ones_together(texts)))
 
     def resolve_parsed(self, doc: Doc) -> Resolution:
         """For a Doc that `en_core_web_md` has analysed, which saves most of the parse."""
-        return self._resolve(_checked(doc.text), [doc])
+        return self._resolve([doc.text], [doc])[0]
 
-    def link_before_speakers(self, text: str) -> tuple[Analysis, Linked | None]:
-        """What the model of speakers is given, and so learns from. None for a text without a mention."""
-        with one_thread():
-            analysis = self._analyse(_checked(text), ())
-            return analysis, self._link(analysis)
-
-    def _resolve(self, source: Source, stock_docs: Sequence[Doc]) -> Resolution:
+    def _resolve(self, texts: Sequence[str | Source], stock_docs: Sequence[Doc] = ()) -> list[Resolution]:
+        sources = list(map(_checked, texts))
         with one_thread(), collector_paused():
-            analysis = self._analyse(source, stock_docs)
-            syntax, linked = analysis.syntax, self._link(analysis)
-            _release_after(source.text)
-            if linked is None:
-                linked = Linked([], [])
-            elif not self._paper:
-                linked = with_speakers(syntax, analysis.voices, linked)
-            resolution = build_resolution(syntax, linked, tuple(analysis.it.values()))
-            resolution = self._rewriter.rewrite(
-                resolution, syntax, analysis.voices, linked, analysis.encoding
-            )
-            return replace(resolution, sentences=source.sentences or _sentences(syntax))
+            parses = [self._parse(source, stock_docs) for source in sources]
+            analyses = self._method.analyse(parses)
+            _release_after(sources)
+            linked = self._method.link(analyses)
+            _release_after(sources)
+            found = [
+                build_resolution(each.syntax, chains, tuple(each.it.values()))
+                for each, chains in zip(analyses, linked, strict=True)
+            ]
+            return list(map(self._rewritten, sources, analyses, linked, found))
 
-    def _analyse(self, source: Source, stock_docs: Sequence[Doc]) -> Analysis:
-        """Texts share no batch: BLAS rounds a row by its place in the matrix, which can move a score, and an
-        update must give the rows of a fresh run."""
+    def _parse(self, source: Source, stock_docs: Sequence[Doc]) -> Syntax:
+        """Texts share no call of the parser: BLAS rounds a row by its place in the matrix, which can move a
+        score, and an update must give the rows of a fresh run."""
         [parsed] = self._parser.parse([source], stock_docs=stock_docs)
-        syntax = Syntax(replace(parsed, speaker_labels=source.speaker_labels))
-        if self._paper:
-            return Analysis(syntax, read_voices(syntax), pleonastic_decisions(syntax), None)
-        return analyse([syntax], self._it, self._encoder)[0]
+        return Syntax(replace(parsed, speaker_labels=source.speaker_labels))
 
-    def _link(self, analysis: Analysis) -> Linked | None:
-        if self._paper:
-            return self._paper.link(analysis.syntax, self._finder.find(analysis.syntax, analysis.it))
-        discourse = analysis.discourse(self._finder, keep_tensor=analysis.encoding is None)
-        _release_after(analysis.syntax.parsed.text)
-        return self._linker.link(discourse) if discourse else None
+    def _rewritten(self, source: Source, analysis: Analysis, linked: Linked, found: Resolution) -> Resolution:
+        found = self._rewriter.rewrite(found, analysis.syntax, analysis.voices, linked, analysis.encoding)
+        return replace(found, sentences=source.sentences or _sentences(analysis.syntax))
 
 
 @remembered
@@ -156,7 +128,7 @@ def load(
     replace: Iterable[str] = (),
 ) -> Resolver:
     """With no arguments, the starter index and the models inside the package. `fast` does without the
-    encoder, as the papers' methods and a model that names none of its features always do.
+    encoder, as the papers' methods and a model that was trained with `--fast` always do.
 
     A pronoun is replaced if the new words are right with at least `min_confidence`. `replace` lists what
     else to replace: "quotations", "participants" (*I*, *you*, *we*) or "descriptions".
@@ -164,16 +136,36 @@ def load(
     policy = Policy.of(min_confidence, replace)
     check_choice("method", method, METHODS)
     coref_model = load_coref_model(_path(model), fast or method != "model")
-    if fast and method == "model" and coref_model.reads_encoder:
-        raise refusal_of_fast(_path(model))
-    needs_encoder = method == "model" and coref_model.reads_encoder
-    encoder = Encoder(model_part(_path(model), "encoder")) if needs_encoder else None
     lexicon = load_lexicon(_path(gender_table), _path(names))
-    # A user's own model of *it* may read the encoder where the coreference model does not.
-    own_it = method == "model" and model is not None and (Path(model) / "it").exists()
-    it_method = "model" if method == "model" else "rule"
-    it_finder = load_it_finder(index, model, it_method, fast=fast or not (needs_encoder or own_it))
-    return Resolver(it_finder, coref_model, lexicon, method, encoder, policy)
+    forests, encoder = coref_model.forests, None
+    chosen: Method
+    if method != "model":
+        it_finder = load_it_finder(index, model, "rule", fast=True)
+        finder = MarkableFinder(ranked_edges(forests), lexicon)
+        chosen = PaperMethod(finder, PaperLinker(forests, method, lexicon))
+    else:
+        linker: LearnedLinker
+        finder = MarkableFinder(ranked_edges(forests) if coref_model.ranks_edges else parsed_edges, lexicon)
+        if coref_model.linker == PARSER_LINKER:
+            linker = ParserLinker(forests, coref_model.arrays, finder)
+        elif fast:
+            raise refusal_of_fast(_path(model))
+        else:
+            linker = EncoderLinker(forests, coref_model.arrays, finder)
+            encoder = Encoder(encoder_beside(coref_model.folder))
+        # A user's own model of *it* may read the encoder where the coreference model does not.
+        own_it = model is not None and (Path(model) / "it").exists()
+        it_finder = load_it_finder(index, model, fast=fast or not (encoder or own_it))
+        chosen = LearnedMethod(it_finder.classifier, encoder, linker, load_speaker_model())
+    provenance = {**it_finder.provenance, **lexicon.provenance, "coref_model": coref_model.checksum}
+    provenance["speaker_model"] = SPEAKER_MODEL_FORMAT.checksum(SPEAKER_MODEL_FOLDER)
+    if encoder and (of_it := provenance.setdefault("encoder", encoder.checksum)) != encoder.checksum:
+        provenance |= {"encoder": encoder.checksum, "it_encoder": of_it}
+    return Resolver(
+        chosen,
+        Rewriter.of(coref_model, encoder is not None, policy, it_finder.classifier.counter),
+        provenance,
+    )
 
 
 @remembered
@@ -199,8 +191,19 @@ def _sentences(syntax: Syntax) -> tuple[tuple[Span, ...], ...]:
     return tuple(tokens[first:stop] for first, stop in pairwise(syntax.sentence_starts.tolist()))
 
 
-def _release_after(text: str) -> None:
-    if len(text) > _BOOK_CHARS:
+def _short_ones_together(texts: Iterable[str | Source]) -> Iterator[list[str | Source]]:
+    """Any other stands alone, so that the texts before one that is refused get their results."""
+
+    def length(text: object) -> int:
+        text = text.text if isinstance(text, Source) else text
+        return len(text) + 20 if isinstance(text, str) else _TOGETHER_CHARS
+
+    for are_short, group in groupby(texts, lambda text: length(text) < _TOGETHER_CHARS):
+        yield from batched_by_size(group, length, _TOGETHER_CHARS if are_short else 0)
+
+
+def _release_after(sources: Sequence[Source]) -> None:
+    if len(sources[0].text) > _BOOK_CHARS:
         release_freed_memory()
 
 

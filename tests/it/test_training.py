@@ -113,8 +113,8 @@ def test_a_folder_with_only_the_other_half_falls_back(tmp_path, starter):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format_version": 3}, "format version 3"),
-        ({"indicators": 3}, "the feature 'trait_4' where 'rule_verdict' belongs"),
+        ({"format_version": 99}, "format version 99"),
+        ({"indicators": 3}, "the unknown feature 'trait_10'"),
         ({"scaling": [1]}, "do not fit together"),
         ({"rule": [{"tokens": 5}]}, "constants cannot be read"),
     ],
@@ -127,8 +127,8 @@ def test_a_changed_manifest_is_refused(tmp_path, starter, change, message):
 
 
 def test_a_model_whose_features_have_other_names_is_refused(starter, monkeypatch):
-    monkeypatch.setattr("corefine.it.model.MEASURES", MEASURES[::-1])
-    with pytest.raises(CorefineError, match=f"{MEASURES[0]!r} where {MEASURES[-1]!r} belongs"):
+    monkeypatch.setattr("corefine.it.model.MEASURES", MEASURES[1:])
+    with pytest.raises(CorefineError, match=f"the unknown feature {MEASURES[0]!r}"):
         ItClassifier(starter, VERSION_1)
 
 

@@ -24,6 +24,18 @@ def test_a_model_is_read_with_its_own_encoder():
     assert corefine.load(model=model).provenance["encoder"] == ENCODER_FORMAT.checksum(model / "encoder")
 
 
+def test_a_model_of_it_alone_keeps_its_encoder_from_the_shipped_trees(tmp_path, resolver):
+    shutil.copytree(FIXTURES / "v2" / "it-model" / "it", tmp_path / "it")
+    shutil.copytree(FIXTURES / "v2" / "coref-model" / "encoder", tmp_path / "encoder")
+    loaded = corefine.load(model=tmp_path)
+    assert loaded.provenance["encoder"] == resolver.provenance["encoder"]
+    assert loaded.provenance["it_encoder"] == ENCODER_FORMAT.checksum(tmp_path / "encoder")
+    text = "Helen bought a bicycle, and she rode to the lake."
+    assert loaded.resolve(text).mentions == resolver.resolve(text).mentions
+    text = "It seems odd, and it rains."
+    assert [loaded.resolve(text).it] == list(corefine.load_it_finder(model=tmp_path).stream([text]))
+
+
 def flip_a_byte(folder):
     data = bytearray((folder / "arrays.npz").read_bytes())
     data[500] ^= 1

@@ -79,6 +79,9 @@ def test_a_few_documents_do_not_undo_what_the_shipped_model_knows(frozen, resolv
 def test_a_model_outlives_the_shipped_encoder(frozen, tmp_path, monkeypatch):
     (tmp_path / "models").mkdir()
     (tmp_path / "models" / "it").symlink_to(shipped.model_part(None, "it"))
+    (tmp_path / "models" / "encoder").symlink_to(
+        Path(__file__).parents[1] / "fixtures/v2/coref-model/encoder"
+    )
     monkeypatch.setattr(shipped, "PACKAGE_DATA", tmp_path)
     assert chains(frozen[0]) == CHAINS
 
@@ -175,6 +178,6 @@ def test_the_papers_labels_stay_with_their_markables(parser, resolver):
     text = "In her diary, Anna wrote that prices rose. That worried Anna."
     syntax = Syntax(parser.parse([text])[0])
     gold = place_clusters(syntax, [[match.span() for match in re.finditer("her|Anna", text)]])
-    _, markables, clusters = paper_document(syntax, gold, resolver._finder)
+    _, markables, clusters = paper_document(syntax, gold, resolver._method.linker.finder)
     marked = [syntax.words[m.head] for m, cluster in zip(markables, clusters, strict=True) if cluster == 0]
     assert marked == ["her", "Anna", "Anna"]

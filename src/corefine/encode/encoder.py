@@ -51,9 +51,14 @@ class Encoder:
     def __init__(self, folder: Path) -> None:
         # A model that was trained on other conventions names the scheme that stands in for the first.
         self._schemes = [ENCODER_FORMAT.open(folder).get("scheme", 0), *range(1, READ_SCHEMES)]
+        self._files = ENCODER_FORMAT.open(folder)["files"]
         self.folder, self.checksum = folder, ENCODER_FORMAT.checksum(folder)
         self._framing = stored_framing(folder)
         self._sessions: dict[str, Any] = {}
+
+    def has_weights_of(self, other: "Encoder") -> bool:
+        """As a user's copy of the shipped encoder has, though its manifest differs."""
+        return self._files == other._files
 
     def read(self, syntax: Syntax) -> Reading:
         """`syntax` may not be empty."""

@@ -17,14 +17,14 @@ from corefine.it.encoded import Ask, read_sentences
 from corefine.it.evidence import PAPER_COUNTS
 from corefine.it.model import IT_MODEL_FORMAT, ItModel, load_calibration
 from corefine.it.observation import Observations
-from corefine.it.paper.candidates import Reading, read_it
+from corefine.it.paper.candidates import Construction, read_it
 from corefine.it.paper.paice_husk import paice_husk
 from corefine.it.paper.rule import PAPER_CONSTANTS, constants_for
 from corefine.it.reasons import counts_said, model_said, rule_reason
 from corefine.numeric.columns import Floats, Ints
 from corefine.parse.syntax import Syntax
 from corefine.results import IT_LABELS, ItDecision, ItLabel, Query
-from corefine.storage.shipped import model_part, refusal_of_fast
+from corefine.storage.shipped import encoder_beside, model_part, refusal_of_fast
 
 METHODS = ("model", "rule", "paice-husk")
 _BATCH = 1024
@@ -53,19 +53,19 @@ class ItClassifier:
         still reads the calibrated rule's verdict, as it did in training. `fast` does without the encoder."""
         if method not in METHODS:
             raise CorefineError(f"There is no method {method!r} for 'it'. Choose {', '.join(METHODS)}.")
-        folder = model_part(model_folder, "it", fast)
+        folder = model_part(model_folder, "it")
         self._index, self._method = index, method
         self.counter = index.counter(backend)
         self._asker = Asker(self.counter)
         self._calibrated = constants_for(index.n_tokens, load_calibration(folder))
-        self._model = ItModel.load(folder) if method == "model" else None
+        self._model = ItModel.load(folder, fast) if method == "model" else None
         self.constants = PAPER_CONSTANTS if paper_constants else self._calibrated
         self.checksum = IT_MODEL_FORMAT.checksum(folder)
         self.encoder: Encoder | None = None
         if self._model and self._model.consulting:
             if fast:
                 raise refusal_of_fast(model_folder)
-            self.encoder = Encoder(model_part(model_folder, "encoder"))
+            self.encoder = Encoder(encoder_beside(folder))
 
     def classify(
         self, texts: Sequence[Syntax], logits: Mapping[Syntax, Floats] | None = None
@@ -119,7 +119,7 @@ class ItClassifier:
             )
 
     def _judge(
-        self, model: ItModel, readings: list[Reading], counts: list[dict[str, int]], ask: Ask
+        self, model: ItModel, readings: list[Construction], counts: list[dict[str, int]], ask: Ask
     ) -> list[Judgement]:
         fluent = fluency(readings, self._index.language_model)
         evidence = evidence_table(counts, verdicts(counts, self._calibrated), self._index.n_tokens, fluent)
@@ -134,7 +134,9 @@ def _decide_by_baseline(contexts: list[Context]) -> Iterator[ItDecision]:
         )
 
 
-def choose_labels(probabilities: Floats, encoded: Floats, readings: Sequence[Reading]) -> list[Judgement]:
+def choose_labels(
+    probabilities: Floats, encoded: Floats, readings: Sequence[Construction]
+) -> list[Judgement]:
     """First whether *it* refers to nothing, then in which way. Extraposition needs a clause, which the
     patterns or the encoder must have seen."""
     empty = 1 - probabilities[:, 0]

@@ -8,7 +8,7 @@ import numpy as np
 
 from corefine.index.counting import Counter, Estimate
 from corefine.it.evidence import FLUENCY_FEATURES, back_off_queries, count_features, fluency_phrases
-from corefine.it.paper.candidates import Reading
+from corefine.it.paper.candidates import Construction
 from corefine.it.paper.queries import build_queries
 from corefine.it.paper.rule import Constants, is_extraposition
 from corefine.numeric.columns import Floats
@@ -39,11 +39,11 @@ class Asker:
             return known
 
 
-def paper_queries(reading: Reading) -> dict[str, str]:
+def paper_queries(reading: Construction) -> dict[str, str]:
     return build_queries(reading, reading.extraposed) if reading.extraposed else {}
 
 
-def all_queries(reading: Reading) -> dict[str, str]:
+def all_queries(reading: Construction) -> dict[str, str]:
     return paper_queries(reading) | back_off_queries(reading)
 
 
@@ -56,7 +56,7 @@ def verdicts(counts: Sequence[Mapping[str, int]], constants: Constants) -> list[
     return [is_extraposition(row, constants) if "n_it" in row else None for row in counts]
 
 
-def fluency(readings: Sequence[Reading], language_model: "LanguageModel | None") -> Floats:
+def fluency(readings: Sequence[Construction], language_model: "LanguageModel | None") -> Floats:
     """How much better the text reads than each altered form of it, in log10."""
     table = np.full((len(readings), len(FLUENCY_FEATURES)), np.nan, dtype=np.float32)
     if language_model:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from corefine.it.paper.candidates import Reading
+from corefine.it.paper.candidates import Construction
 from corefine.it.paper.matrix import BE
 from corefine.it.paper.queries import OBJECT_STUB, join, quote, stub, subjects, verb_phrase
 from corefine.lexicon.inflection import present_and_past
@@ -43,7 +43,7 @@ FLUENCY_FEATURES = ("fluency_this", "fluency_he", "fluency_clause")
 _SMOOTHING = 0.5
 
 
-def back_off_queries(reading: Reading) -> dict[str, str]:
+def back_off_queries(reading: Construction) -> dict[str, str]:
     """Shorter patterns than the paper's, and *it* against *they* or *this* in the same context."""
     context, clause = reading.context, reading.focus
     if clause is None:
@@ -67,7 +67,7 @@ def back_off_queries(reading: Reading) -> dict[str, str]:
     return queries
 
 
-def _context_queries(reading: Reading) -> dict[str, str]:
+def _context_queries(reading: Construction) -> dict[str, str]:
     context, matrix = reading.context, reading.matrix
     words, it = context.words, context.it
     if matrix.role != "subject":
@@ -92,7 +92,7 @@ def count_features(counts: Sequence[Mapping[str, int]], n_tokens: int) -> NDArra
     return np.hstack([rates, np.where(seen, logs[:, _ABOVE] - logs[:, _BELOW], np.nan)], dtype=np.float32)
 
 
-def fluency_phrases(reading: Reading) -> list[str]:
+def fluency_phrases(reading: Construction) -> list[str]:
     """For a language model: the text from *it* to the clause's verb, the same with two other pronouns,
     and, to tell how well the clause fits, the same with a full stop in its place."""
     context, clause = reading.context, reading.extraposed

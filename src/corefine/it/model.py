@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
-from itertools import zip_longest
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -21,12 +21,13 @@ from corefine.results import IT_LABELS
 from corefine.storage.manifest import StoredFormat, write_json
 
 EVIDENCE = ("rule_verdict", *COUNT_FEATURES, *FLUENCY_FEATURES)
-IT_MODEL_FORMAT = StoredFormat("model of 'it'", "model.json", 2, "corefine train")
+IT_MODEL_FORMAT = StoredFormat("model of 'it'", "model.json", 3, "corefine train")
 
 Calibration = list[tuple[int, Constants]]
 """The rule's constants for indexes of several sizes, in tokens."""
 
-_TREES, _TRAITS = "trees.txt", "traits.json"
+_MOST_INDICATORS = 10_000
+_TREES, _FAST_TREES, _TRAITS = "trees.txt", "fast-trees.txt", "traits.json"
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,14 +53,25 @@ class ItModel:
         if self.consulting:
             first, encoded = self.consulting.consult(scores, ask)
             columns.append(encoded)
-        second = self.forest.predict(np.hstack(columns, dtype=np.float32))
+        inputs = np.hstack(columns, dtype=np.float32)
+        second = self.forest.predict(inputs[:, _places(self.forest, self.n_indicators)])
         return np.exp(combine(first, second, self.scaling)), np.exp(encoded)
 
-    def save(self, folder: Path, calibration: Calibration, details: Mapping[str, Any]) -> None:
+    def save(
+        self,
+        folder: Path,
+        calibration: Calibration,
+        details: Mapping[str, Any],
+        fast: "ItModel | None" = None,
+    ) -> None:
+        """`fast` has the same network, and trees that read no encoder."""
         folder.mkdir(parents=True, exist_ok=True)
         files = [folder / _TREES, folder / _TRAITS]
         files[0].write_text(self.trees, encoding="utf-8", newline="\n")
         write_json(files[1], list(self.vocabulary))
+        if fast:
+            files.append(folder / _FAST_TREES)
+            files[-1].write_text(fast.trees, encoding="utf-8", newline="\n")
         for field in fields(Network):
             files.append(folder / f"{field.name}.npy")
             np.save(files[-1], getattr(self.network, field.name).astype("<f2"))
@@ -69,34 +81,33 @@ class ItModel:
             "evidence": EVIDENCE,
             "indicators": self.n_indicators,
             "scaling": self.scaling,
+            "fast_scaling": fast and fast.scaling,
             "consulting": self.consulting and asdict(self.consulting),
             "rule": [{"tokens": size, "constants": asdict(constants)} for size, constants in calibration],
         }
         IT_MODEL_FORMAT.seal(folder, files, {**details, **described})
 
     @classmethod
-    def load(cls, folder: Path) -> "ItModel":
+    def load(cls, folder: Path, fast: bool = False) -> "ItModel":
+        """With `fast`, the trees that read no encoder, if the folder has both kinds."""
         manifest = IT_MODEL_FORMAT.open(folder, checksums=True)
         try:
             names = json.loads((folder / _TRAITS).read_bytes())
             arrays = [np.load(folder / f"{field.name}.npy", allow_pickle=False) for field in fields(Network)]
-            trees = (folder / _TREES).read_text(encoding="utf-8")
-            scaling = tuple(map(float, manifest["scaling"]))
+            fast = fast and _FAST_TREES in manifest["files"]
+            trees = (folder / (_FAST_TREES if fast else _TREES)).read_text(encoding="utf-8")
+            scaling = tuple(map(float, manifest["fast_scaling" if fast else "scaling"]))
             forest, n_indicators = Forest(trees), int(manifest["indicators"])
             hidden = len(arrays[2])
             if (
                 [array.shape for array in arrays]
                 != [(len(names) + 1, hidden), (VECTOR_WIDTH, hidden), (hidden,), (hidden, len(IT_LABELS))]
-                or not 0 <= n_indicators < len(forest.feature_names)
+                or not 0 <= n_indicators <= _MOST_INDICATORS
                 or len(scaling) != 2 + len(IT_LABELS)
             ):
                 raise ValueError("sizes differ")
-            wanted_names = tree_input_names(n_indicators, forest.reads_encoder)
-            for stored, wanted in zip_longest(forest.feature_names, wanted_names):
-                if stored != wanted:
-                    raise IT_MODEL_FORMAT.damaged(
-                        folder, f"its trees read the feature {stored!r} where {wanted!r} belongs"
-                    )
+            if unknown := set(forest.feature_names).difference(tree_input_names(n_indicators, True)):
+                raise IT_MODEL_FORMAT.damaged(folder, f"its trees read the unknown feature {min(unknown)!r}")
             return cls(
                 dict(zip(names, range(1, len(names) + 1), strict=True)),
                 Network(*(array.astype(np.float32) for array in arrays)),
@@ -114,6 +125,15 @@ def tree_input_names(n_indicators: int, with_encoder: bool) -> list[str]:
     traits = [f"trait_{number}" for number in range(1, n_indicators + 1)]
     encoded = ENCODER_FEATURES if with_encoder else ()
     return [*(f"network_{label}" for label in IT_LABELS), *MEASURES, *traits, *EVIDENCE, *encoded]
+
+
+@cache
+def _input_numbers(n_indicators: int) -> dict[str, int]:
+    return {name: number for number, name in enumerate(tree_input_names(n_indicators, True))}
+
+
+def _places(forest: Forest, n_indicators: int) -> list[int]:
+    return list(map(_input_numbers(n_indicators).__getitem__, forest.feature_names))
 
 
 def combine(first_scores: Floats, tree_scores: np.ndarray, scaling: Sequence[float]) -> Floats:

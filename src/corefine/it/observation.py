@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.strings import get_string_id
 
-from corefine.it.paper.candidates import Reading
+from corefine.it.paper.candidates import Construction
 from corefine.it.traits import MEASURES, key_tokens, key_words, measures, traits
 from corefine.numeric.columns import Floats
 from corefine.parse.tok2vec import word_vectors
@@ -25,7 +25,7 @@ class Observations:
     vectors: Floats
 
     @classmethod
-    def of(cls, readings: Sequence[Reading]) -> "Observations":
+    def of(cls, readings: Sequence[Construction]) -> "Observations":
         """`readings` may not be empty."""
         size = len(readings)
         places = np.array([key_tokens(reading) for reading in readings])

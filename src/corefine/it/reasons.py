@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from corefine.it.paper.candidates import Reading
+from corefine.it.paper.candidates import Construction
 from corefine.it.paper.clauses import Clause
 from corefine.it.paper.rule import Constants, deciding_counts, explain_rule
 from corefine.results import ItLabel
@@ -26,14 +26,14 @@ _QUOTED_TOKENS = 4
 
 
 def rule_reason(
-    reading: Reading, counts: Mapping[str, int], verdict: bool | None, constants: Constants
+    reading: Construction, counts: Mapping[str, int], verdict: bool | None, constants: Constants
 ) -> str:
     said = counts_said(reading, counts, verdict, constants)
     return said if verdict is None else f"{said} By equation 3, {explain_rule(counts, constants)}."
 
 
 def counts_said(
-    reading: Reading, counts: Mapping[str, int], verdict: bool | None, constants: Constants
+    reading: Construction, counts: Mapping[str, int], verdict: bool | None, constants: Constants
 ) -> str:
     if reading.extraposed is None:
         seen = [
@@ -82,7 +82,7 @@ def _percent(chance: float) -> str:
     return "over 99%" if chance > 0.99 else f"{chance:.0%}"
 
 
-def _name(reading: Reading, clause: Clause) -> str:
+def _name(reading: Construction, clause: Clause) -> str:
     context = reading.context
     last = context.tokens[min(clause.marker + _QUOTED_TOKENS, context.end) - 1]
     opening = context.syntax.parsed.doc[context.tokens[clause.marker] : last + 1]

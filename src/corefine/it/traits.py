@@ -4,7 +4,7 @@ import math
 import re
 
 from corefine.it.context import Context
-from corefine.it.paper.candidates import Reading
+from corefine.it.paper.candidates import Construction
 from corefine.it.paper.clauses import WH_WORDS, Clause
 from corefine.it.paper.complements import skip_asides
 from corefine.it.paper.matrix import BE
@@ -19,7 +19,7 @@ _DEGREES = frozenset({"so", "such", "too", "enough", "than", "first", "only", "u
 _OPEN_CLASSES = NOUN_TAGS | ADJECTIVE_TAGS | {"CD", "VB", "VBN", "VBG", "RB"}
 
 
-def key_tokens(reading: Reading) -> list[int]:
+def key_tokens(reading: Construction) -> list[int]:
     """The tokens whose context vectors the model reads: *it*, the verb, the predicate, and the
     clause's marker, verb and next word. -1 where there is none."""
     context, matrix, clause = reading.context, reading.matrix, reading.focus
@@ -28,14 +28,14 @@ def key_tokens(reading: Reading) -> list[int]:
     return [context.tokens[at] for at in (context.it, matrix.verb, predicate, marker, verb, verb + 1)]
 
 
-def key_words(reading: Reading) -> tuple[str, str]:
+def key_words(reading: Construction) -> tuple[str, str]:
     """The words whose static vectors the model reads: the verb and the predicate."""
     context, matrix = reading.context, reading.matrix
     verb = "" if context.words[matrix.verb] in BE else context.words[matrix.verb]
     return verb, context.words[matrix.predicate.content_word] if matrix.predicate else ""
 
 
-def measures(reading: Reading) -> list[float]:
+def measures(reading: Construction) -> list[float]:
     matrix, clause = reading.matrix, reading.focus
     predicate = matrix.predicate
     return [
@@ -47,7 +47,7 @@ def measures(reading: Reading) -> list[float]:
     ]
 
 
-def traits(reading: Reading) -> list[str]:
+def traits(reading: Construction) -> list[str]:
     """Named facts, and those pairs of facts that decide together."""
     context, matrix, clause = reading.context, reading.matrix, reading.focus
     it, words, tags, deps = context.it, context.words, context.tags, context.deps
@@ -120,7 +120,7 @@ def traits(reading: Reading) -> list[str]:
     return found
 
 
-def _distance(reading: Reading, clause: Clause) -> int:
+def _distance(reading: Construction, clause: Clause) -> int:
     """From the predicate to the clause, less any asides that follow the predicate."""
     after = skip_asides(reading.context, reading.matrix.stop)
     return clause.marker - (after if after <= clause.marker else reading.matrix.stop)
@@ -136,7 +136,7 @@ def _link(context: Context, clause: Clause) -> str:
     return f"{clause.kind}:{context.words[clause.marker]}" if marked else clause.kind
 
 
-def _clause_traits(reading: Reading, clause: Clause, frame: str) -> list[str]:
+def _clause_traits(reading: Construction, clause: Clause, frame: str) -> list[str]:
     context, matrix = reading.context, reading.matrix
     words, tags, marker = context.words, context.tags, clause.marker
     link = _link(context, clause)
@@ -175,7 +175,7 @@ def _main_verb(context: Context, verb: int) -> int:
     return head if verb and context.deps[verb] in ("aux", "auxpass") and head > verb else verb
 
 
-def _attachment(reading: Reading, clause: Clause) -> str:
+def _attachment(reading: Construction, clause: Clause) -> str:
     """Where the parser hangs the clause, and as what."""
     context, matrix = reading.context, reading.matrix
     verb = _main_verb(context, clause.verb)

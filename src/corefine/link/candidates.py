@@ -8,13 +8,13 @@ from itertools import chain
 
 import numpy as np
 
-from corefine.link.codes import CLASSES, Kind, Number
+from corefine.link.codes import CLASS_CODES, Kind, Number
 from corefine.link.discourse import Discourse
 from corefine.link.pairs import Pairs, Rule, gather_pairs
 from corefine.link.traits import DEFINITE_DETERMINERS
 from corefine.mentions.pronouns import FAMILIES
 from corefine.mentions.salience import PROMINENT
-from corefine.numeric.columns import Flags
+from corefine.numeric.columns import Flags, among
 
 GROUPS = ("pronoun", "participant", "noun")
 """Each has its own models: third-person pronouns; *I*, *you* and *we*; names and other noun phrases."""
@@ -49,7 +49,7 @@ def _pronoun_rules(discourse: Discourse) -> list[Rule]:
     human = asks & person
     maybe_human = person | (traits["kind"] == Kind.NAME) | (traits["human_share"] > 0.3)
     singular, third = traits["number"] != Number.PLURAL, ~discourse.is_participant
-    plural = np.isin(family, (FAMILIES["they"], FAMILIES["these"]))
+    plural = among(family, (FAMILIES["they"], FAMILIES["these"]))
     subject = traits["salience"] >= PROMINENT
     return [
         (asks, third, 6),
@@ -61,7 +61,8 @@ def _pronoun_rules(discourse: Discourse) -> list[Rule]:
         (asks & ~human & ~plural, ~person & singular & subject, 4),
         (
             plural,
-            third & (~singular | np.isin(traits["class"], (CLASSES["person"], CLASSES["organisation"]))),
+            third
+            & (~singular | among(traits["class"], (CLASS_CODES["person"], CLASS_CODES["organisation"]))),
             12,
         ),
         (plural, third & ~singular, 8),
@@ -83,7 +84,7 @@ def _participant_rules(discourse: Discourse) -> list[Rule]:
         (asks, traits["vocative"] > 0, 2),
         (
             family == FAMILIES["we"],
-            ~asks & ((traits["number"] == Number.PLURAL) | (traits["class"] == CLASSES["organisation"])),
+            ~asks & ((traits["number"] == Number.PLURAL) | (traits["class"] == CLASS_CODES["organisation"])),
             4,
         ),
         (asks * discourse.words.head[discourse.speaker] * (discourse.speaker >= 0), discourse.words.head, 2),
@@ -93,7 +94,7 @@ def _participant_rules(discourse: Discourse) -> list[Rule]:
 def _noun_rules(discourse: Discourse) -> list[Rule]:
     words, traits = discourse.words, discourse.traits
     noun, named = ~discourse.is_pronoun, words.name > 0
-    definite = noun & np.isin(traits["determiner"], DEFINITE_DETERMINERS)
+    definite = noun & among(traits["determiner"], DEFINITE_DETERMINERS)
     kind = 1 + (traits["class"] * len(Number) + traits["number"]).astype(int)
     return [
         (words.head * noun, words.head, 5),
@@ -127,10 +128,10 @@ def _event_rules(discourse: Discourse, group: str) -> list[Rule]:
     words, every = discourse.words, discourse.is_verb
     main = discourse.syntax.has_label("ROOT")[discourse.head]
     if group == "pronoun":
-        neuter = np.isin(discourse.family, (FAMILIES["it"], FAMILIES["this"]))
+        neuter = among(discourse.family, (FAMILIES["it"], FAMILIES["this"]))
         return [(neuter, every, 4), (neuter, main, 2)]
     if group == "noun":
-        pointing = np.isin(discourse.traits["determiner"], DEFINITE_DETERMINERS[:-1])
+        pointing = among(discourse.traits["determiner"], DEFINITE_DETERMINERS[:-1])
         return [
             (pointing, every, 2),
             (pointing, main, 2),

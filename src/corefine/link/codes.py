@@ -18,4 +18,4 @@ class Number(IntEnum):
     PLURAL = 2
 
 
-CLASSES = {name: number for number, name in enumerate(SEMANTIC_CLASSES)}
+CLASS_CODES = {name: number for number, name in enumerate(SEMANTIC_CLASSES)}

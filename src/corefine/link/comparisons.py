@@ -52,3 +52,13 @@ def shared_counts(first: NDArray, first_rows: Ints, second: NDArray, second_rows
                         counts[pair] += 1
                         break
     return counts
+
+
+@compiled
+def totals_below(parents: Ints, values: Ints) -> Ints:
+    """Each node's value with those of its descendants. A parent comes before its child, and -1 is none."""
+    totals = values.copy()
+    for node in range(len(parents) - 1, -1, -1):
+        if parents[node] >= 0:
+            totals[parents[node]] += totals[node]
+    return totals

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from corefine.lexicon.word_lists import word_set
-from corefine.link.codes import CLASSES
+from corefine.link.codes import CLASS_CODES
 from corefine.link.discourse import Discourse
 from corefine.mentions.defined_terms import defined_terms
 from corefine.mentions.pronouns import FAMILIES
@@ -104,7 +104,7 @@ def _speaking_organisation(discourse: Discourse) -> Iterator[list[int]]:
     for named in np.flatnonzero(after_at & ~discourse.is_person).tolist():
         at, stop = discourse.first[named] - 1, discourse.stop[named]
         is_here = syntax.lowers[at - 1] == "here"
-        is_organisation = discourse.traits["class"][named] == CLASSES["organisation"]
+        is_organisation = discourse.traits["class"][named] == CLASS_CODES["organisation"]
         opens = at == syntax.sentence_starts[discourse.sentence[named]]
         if syntax.lowers[at - 1] in ("we", "us"):
             pronoun = discourse.mention_at[at - 1]

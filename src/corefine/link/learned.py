@@ -1,160 +1,162 @@
-"""The default method: filter the mentions, rank antecedents, then rank chains.
+"""What the two learned linkers share: filter the mentions, rank antecedents, and draw chains.
 
-A model decides by what it holds which evidence is gathered. One that names the encoder's features ranks the
-encoder's shortlist, and learns what to add to its scores. One that does not holds probes and a network.
+Each step takes several documents at once. Short ones then share a pass through the trees, and the processor's
+caches, while no number in one document's result depends on another.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
+from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from corefine.link.candidates import GROUPS, candidate_pairs, members_of, with_other_heads
+from corefine.link.analysis import Analysis
+from corefine.link.candidates import GROUPS, members_of
+from corefine.link.chain_features import ChainFeatures, Draft
 from corefine.link.characters import Characters
 from corefine.link.decoding import decode
 from corefine.link.discourse import Discourse
-from corefine.link.entity_features import Draft
 from corefine.link.links import Link, Linked
-from corefine.link.order import in_text_order
-from corefine.link.pair_features import pair_features
-from corefine.link.pair_network import PairNetwork
-from corefine.link.pairs import Pairs, Scored, same
-from corefine.link.probes import PROBES, probe_inputs
-from corefine.link.score_features import score_features
-from corefine.mentions.finder import stands_alone
-from corefine.numeric.columns import Features, as_matrix, logistic, softmax_with_none, total_before
+from corefine.link.order import in_text_order, resolution_order
+from corefine.link.pair_features import PairFeatures
+from corefine.link.pairs import Pairs, Scored
+from corefine.mentions.finder import MarkableFinder, stands_alone
+from corefine.mentions.markable import Markable
+from corefine.numeric.columns import Doubles, Flags, Floats, logistic, softmax_with_none
 from corefine.numeric.trees import Forest
 
 # A mention that is less likely than this to be in any chain is compared with nothing.
 _LEAST_FOR_NOUN, _LEAST_FOR_VERB = 0.02, 0.004
-# A pair that the trees score lower is not worth the network's time.
-_HOPELESS = -5.0
 _NEGLIGIBLE = 0.001
 _BLOCK_PAIRS = 30_000
-_BLOCK_MENTIONS = 5_000
+MENTION_FORESTS = ("in_chain", "anaphoric", "is_mention")
 
-Candidates = tuple[Pairs, Features]
+Ranked = dict[str, Scored]
+"""The likely antecedents of each group of anaphors."""
+Links = list[Link | None]
+View = TypeVar("View", bound=Discourse)
 
 
-@dataclass(frozen=True)
-class LearnedLinker:
-    forests: Mapping[str, Forest]
-    arrays: dict[str, NDArray]
+class LearnedLinker(ABC, Generic[View]):
+    """It needs the forest `in_chain` and one for each group. Others are optional."""
 
-    def link(self, discourse: Discourse) -> Linked:
-        self.read_probes(discourse)
-        self.judge_mentions(discourse)
+    def __init__(
+        self, forests: Mapping[str, Forest], arrays: Mapping[str, NDArray], finder: MarkableFinder
+    ) -> None:
+        self.forests, self.arrays, self.finder, self.lexicon = forests, arrays, finder, finder.lexicon
+
+    @abstractmethod
+    def find_markables(self, analyses: Sequence[Analysis]) -> list[list[Markable]]: ...
+
+    @abstractmethod
+    def view(self, analysis: Analysis, markables: list[Markable]) -> View:
+        """The mentions as this linker's models read them."""
+
+    @abstractmethod
+    def candidates(self, discourse: View, group: str) -> Iterator[PairFeatures]:
+        """The pairs whose anaphor is in `group`, a block at a time."""
+
+    @abstractmethod
+    def pair_scores(self, group: str, features: PairFeatures, rows: Floats, by_trees: Doubles) -> Doubles:
+        """The trees' scores for `rows`, joined with this linker's other evidence."""
+
+    def link(self, analyses: Sequence[Analysis]) -> list[Linked]:
+        """The scores are the rankers' own: `calibration` makes them probabilities."""
+        found = self.discourses(analyses)
+        discourses = [discourse for discourse in found if discourse]
+        self.judge_mentions(discourses)
+        by_group = {group: self.rank(group, discourses) for group in GROUPS}
+        ranked = [{group: by_group[group][n] for group in GROUPS} for n in range(len(discourses))]
+        linked = map(self.finish, discourses, self.link_chains(discourses, ranked))
+        return [next(linked) if discourse else Linked([], []) for discourse in found]
+
+    def discourses(self, analyses: Sequence[Analysis]) -> list[View | None]:
+        """None for a text without a mention."""
+        return [
+            self.view(each, resolution_order(each.syntax, each.voices, markables)) if markables else None
+            for each, markables in zip(analyses, self.find_markables(analyses), strict=True)
+        ]
+
+    def judge_mentions(self, discourses: Sequence[View]) -> None:
+        for name in (name for name in MENTION_FORESTS if name in self.forests):
+            for traits, _, scores in self.forests[name].score_each(each.traits for each in discourses):
+                traits[name] = logistic(scores).astype(np.float32)
+
+    def rank(self, group: str, discourses: Sequence[View]) -> list[Scored]:
         # A short text often has no anaphor of some group, and features cost nearly as much for none.
-        usable = _usable(discourse)
-        groups = [group for group in GROUPS if (members_of(discourse, group) & usable)[1:].any()]
-        ranked = {group: self.rank(group, candidates(discourse, group)) for group in groups}
-        discourse.forget_vectors()
-        return self.finish(discourse, self.link_chains(discourse, ranked))
+        asking = (each for each in discourses if (members_of(each, group) & usable(each))[1:].any())
+        blocks = (block for each in asking for block in self.candidates(each, group) if len(block.a))
+        return self.rank_blocks(group, discourses, blocks)
 
-    def read_probes(self, discourse: Discourse) -> None:
-        if "probes" not in self.arrays:
-            return
-        blocks = (
-            slice(start, start + _BLOCK_MENTIONS) for start in range(0, discourse.size, _BLOCK_MENTIONS)
-        )
-        values = np.concatenate([probe_inputs(discourse, block) @ self.arrays["probes"] for block in blocks])
-        discourse.traits |= {f"probe_{name}": column for name, column in zip(PROBES, values.T, strict=True)}
+    def rank_blocks(
+        self, group: str, discourses: Sequence[View], blocks: Iterable[PairFeatures]
+    ) -> list[Scored]:
+        parts: dict[Discourse, list[Scored]] = {discourse: [] for discourse in discourses}
+        for block, rows, scores in self.forests[group].score_each(blocks):
+            probability = softmax_with_none(self.pair_scores(group, block, rows, scores), block.a)
+            parts[block.discourse].append(Scored(block.pairs, probability).only(probability > _NEGLIGIBLE))
+        return list(map(Scored.joined, parts.values()))
 
-    def judge_mentions(self, discourse: Discourse) -> None:
-        for name in ("in_chain", "anaphoric"):
-            discourse.traits[name] = self.probability(name, discourse.traits)
+    def link_chains(self, discourses: Sequence[View], ranked: Sequence[Ranked]) -> list[Links]:
+        """Draw the chains. If the model has rankers of chains, rank each mention against those and draw
+        them again."""
+        characters, links = first_drafts(discourses, ranked)
+        if not any(f"{group}_chain" in self.forests for group in GROUPS):
+            return links
+        in_doubt = [n for n, each in enumerate(ranked) if any(len(s.probability) for s in each.values())]
+        drafts = [Draft(discourses[number], links[number]) for number in in_doubt]
+        second = self.rank_chains(drafts, [ranked[number] for number in in_doubt])
+        for number, scored in zip(in_doubt, second, strict=True):
+            links[number] = decode(discourses[number], scored, characters[number])
+        return links
 
-    def probability(self, forest: str, features: Features) -> NDArray[np.float32]:
-        return logistic(self.forests[forest].score(features)).astype(np.float32)
+    def rank_chains(self, drafts: Sequence[Draft], ranked: Sequence[Ranked]) -> list[Scored]:
+        parts: dict[Draft, list[Scored]] = {draft: [] for draft in drafts}
+        for group in GROUPS:
+            offered = zip(drafts, (each[group] for each in ranked), strict=True)
+            if f"{group}_chain" not in self.forests:
+                for draft, scored in offered:
+                    parts[draft].append(scored)
+                continue
+            blocks = (block for draft, scored in offered for block in chain_options(draft, scored))
+            for block, _, scores in self.forests[f"{group}_chain"].score_each(blocks):
+                probability = softmax_with_none(block["log_odds"] + scores, block.a)
+                parts[block.draft].append(Scored(block.pairs, probability))
+        return list(map(Scored.joined, parts.values()))
 
-    def rank(self, group: str, blocks: Iterable[Candidates]) -> Scored:
-        forest, parts = self.forests[group], []
-        for pairs, features in blocks:
-            rows = as_matrix(features, forest.feature_names)
-            scores = forest.predict(rows)
-            if "encoder_score" in features:
-                scores += features["encoder_score"]
-            else:
-                hopeful = scores > _HOPELESS
-                network = PairNetwork.from_arrays(group, self.arrays)
-                scores[hopeful] = (scores[hopeful] + network.predict(rows.T[:, hopeful].T)) / 2
-            probability = softmax_with_none(scores, pairs.anaphor)
-            parts.append(Scored(pairs, probability).only(probability > _NEGLIGIBLE))
-        return Scored.joined(parts)
-
-    def link_chains(self, discourse: Discourse, ranked: dict[str, Scored]) -> list[Link | None]:
-        draft = first_draft(discourse, ranked)
-        return self.choose_chains(draft, chain_options(draft, ranked))
-
-    def choose_chains(
-        self, draft: Draft, options: Iterable[tuple[str, Pairs, Features]]
-    ) -> list[Link | None]:
-        parts = []
-        for group, pairs, features in options:
-            scores = features["log_odds"] + self.forests[f"{group}_chain"].score(features)
-            parts.append(Scored(pairs, softmax_with_none(scores, pairs.anaphor)))
-        return decode(draft.discourse, Scored.joined(parts), draft.cast)
-
-    def finish(self, discourse: Discourse, links: list[Link | None]) -> Linked:
-        if "score" in self.forests and any(links):
-            links = list(links)
-            pairs, features = score_features(discourse, links)
-            for anaphor, score in zip(
-                pairs.anaphor.tolist(), self.probability("score", features).tolist(), strict=True
-            ):
-                if link := links[anaphor]:
-                    links[anaphor] = replace(link, score=round(score, 4))
+    def finish(self, discourse: View, links: Links) -> Linked:
+        markables, traits = discourse.markables, discourse.traits
+        judged = zip(markables, traits["in_chain"].tolist(), traits["anaphoric"].tolist(), strict=True)
+        for markable, in_chain, anaphoric in judged:
+            markable.in_chain, markable.anaphoric = in_chain, anaphoric
         if "is_mention" in self.forests:
-            keep = (self.probability("is_mention", discourse.traits) > 0.5).tolist()
+            keep = (traits["is_mention"] > 0.5).tolist()
         else:
-            keep = [stands_alone(discourse.syntax, markable) for markable in discourse.markables]
-        return in_text_order(Linked(discourse.markables, links).without_singletons_but(keep))
+            keep = [stands_alone(discourse.syntax, markable) for markable in markables]
+        return in_text_order(Linked(markables, links).without_singletons_but(keep))
 
 
-def _usable(discourse: Discourse) -> NDArray[np.bool_]:
+def first_drafts(
+    discourses: Sequence[Discourse], ranked: Sequence[Ranked]
+) -> tuple[list[Characters], list[Links]]:
+    scored = [Scored.joined(list(each.values())) for each in ranked]
+    characters = list(map(Characters, discourses, scored))
+    return characters, list(map(decode, discourses, scored, characters))
+
+
+def usable(discourse: Discourse) -> Flags:
     least = np.where(discourse.is_verb, _LEAST_FOR_VERB, _LEAST_FOR_NOUN)
     return discourse.is_pronoun | (discourse.traits["in_chain"] > least)
 
 
-def candidates(discourse: Discourse, group: str) -> Iterator[Candidates]:
-    """The pairs whose anaphor is in `group`, with their features, a block at a time."""
-    usable = _usable(discourse)
-    every = candidate_pairs(discourse, group, usable)
-    if discourse.encoded is None:
-        for rows in _blocks(every):
-            pairs = with_other_heads(discourse, every.only(rows))
-            yield pairs, pair_features(discourse, group, pairs)
-        return
-    for block in discourse.encoded.with_near(every, members_of(discourse, group), usable):
-        pairs = with_other_heads(discourse, block)
-        pairs, read = discourse.encoded.shortlist(pairs, _nearest_alike(discourse, pairs))
-        yield pairs, pair_features(discourse, group, pairs) | read
+def chain_options(draft: Draft, scored: Scored) -> Iterator[ChainFeatures]:
+    options = (draft.options(scored.only(block)) for block in blocks_of(scored.pairs))
+    return (block for block in options if len(block.a))
 
 
-def _nearest_alike(discourse: Discourse, pairs: Pairs) -> NDArray[np.bool_]:
-    """The nearest mentions with the same words, which may lie beyond the encoder's sight."""
-    words, wanted = discourse.words, np.zeros(len(pairs.anaphor), dtype=bool)
-    for keys in (words.name, words.last_name, words.core):
-        alike = same(keys, pairs.anaphor, pairs.antecedent)
-        wanted |= alike & (total_before(alike, pairs.anaphor) == 0)
-    return wanted
-
-
-def first_draft(discourse: Discourse, ranked: dict[str, Scored]) -> Draft:
-    scored = Scored.joined(list(ranked.values()))
-    cast = Characters(discourse, scored)
-    return Draft(discourse, cast, decode(discourse, scored, cast))
-
-
-def chain_options(draft: Draft, ranked: dict[str, Scored]) -> Iterator[tuple[str, Pairs, Features]]:
-    for group, scored in ranked.items():
-        for block in _blocks(scored.pairs):
-            yield group, *draft.options(scored.only(block))
-
-
-def _blocks(pairs: Pairs) -> Iterator[slice]:
+def blocks_of(pairs: Pairs) -> Iterator[slice]:
     """Bounds memory on a book. The pairs of one anaphor stay together."""
-    cuts = pairs.anaphor.searchsorted(pairs.anaphor[_BLOCK_PAIRS::_BLOCK_PAIRS]).tolist()
-    return (slice(*bounds) for bounds in pairwise([0, *cuts, len(pairs.anaphor)]))
+    cuts = pairs.anaphor.searchsorted(pairs.anaphor[::_BLOCK_PAIRS]).tolist()
+    return (slice(*bounds) for bounds in pairwise([*cuts, len(pairs.anaphor)]))

@@ -13,7 +13,8 @@ from corefine.numeric.trees import Forest
 from corefine.storage.manifest import StoredFormat
 from corefine.storage.shipped import model_part
 
-COREF_MODEL_FORMAT = StoredFormat("coreference model", "model.json", 2, "corefine train")
+COREF_MODEL_FORMAT = StoredFormat("coreference model", "model.json", 3, "corefine train")
+ENCODER_LINKER, PARSER_LINKER = "encoder", "parser"
 _ARRAYS = "arrays.npz"
 
 
@@ -23,10 +24,10 @@ class CorefModel:
     arrays: dict[str, NDArray]
     checksum: str
     folder: Path
-
-    @property
-    def reads_encoder(self) -> bool:
-        return any(forest.reads_encoder for forest in self.forests.values())
+    linker: str
+    """`encoder` or `parser`."""
+    ranks_edges: bool
+    """Whether the linker uses the rankers of edges. The paper's methods always do."""
 
     def texts(self) -> dict[str, str]:
         """The forests as LightGBM wrote them."""
@@ -42,8 +43,19 @@ def load_coref_model(model_folder: Path | None, fast: bool = False) -> CorefMode
     except (OSError, ValueError, BadZipFile) as error:
         raise COREF_MODEL_FORMAT.damaged(folder, f"{_ARRAYS} cannot be read") from error
     texts = [folder / name for name in manifest["files"] if name != _ARRAYS]
+    forests = {path.stem: Forest.load(path) for path in texts}
+    # Before format version 3, only the names of the features told.
+    reads_encoder = any(forest.reads_encoder for forest in forests.values())
+    linker = manifest.get("linker", ENCODER_LINKER if reads_encoder else PARSER_LINKER)
+    if linker not in (ENCODER_LINKER, PARSER_LINKER):
+        raise COREF_MODEL_FORMAT.damaged(folder, f"there is no linker {linker!r}")
     return CorefModel(
-        {path.stem: Forest.load(path) for path in texts}, arrays, COREF_MODEL_FORMAT.checksum(folder), folder
+        forests,
+        arrays,
+        COREF_MODEL_FORMAT.checksum(folder),
+        folder,
+        linker,
+        manifest.get("ranks_edges", True),
     )
 
 

@@ -1,56 +1,50 @@
-"""What the models know of a mention (`a`, the anaphor) and an earlier one (`b`)."""
+"""What the models may know of a mention (`a`, the anaphor) and an earlier one (`b`).
+
+Stored models name these, so none may go or change its meaning. A name that opens with `_` is a step that
+several features share.
+"""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from corefine.lexicon.word_lists import word_set
 from corefine.link.comparisons import dot_products, shared_counts, tree_paths
 from corefine.link.discourse import Discourse
 from corefine.link.pairs import Pairs, same
 from corefine.mentions.pronouns import FAMILIES
-from corefine.numeric.columns import Features, Flags, Ints, running_total, total_before
-from corefine.parse.syntax import LABELS
+from corefine.numeric.columns import Flags, Floats, Ints, LazyColumns, running_total, total_before
+from corefine.parse.syntax import LABELS, Syntax
 
-_BOTH = """kind family number class label role salience quoted speaks has_speaker vocative governor_tag
-    governor_label clause_label clause_depth noun_depth place_in_sentence rank_in_sentence sentence_length
-    sentence_end reports previous_word next_word next_tag place_in_paragraph in_chain anaphoric acts
-    probe_he probe_it probe_they"""
-_NOUN = """coordinated lexname name_length titled has_role human_share determiner head_tag name_type
-    modifiers tokens_after_head rarity head_before head_after core_before core_after cuts_name
-    place_in_document name_in_names bracketed topic unspecific"""
-_PRONOUN = """reflexive head_tag clause_tag clause_complement clause_conjunction modal governor_word
-    clause_size previous_tag sentence_opening first_person_rate second_person_rate spoken_rate
-    paragraph_rest"""
-_ANTECEDENT_OF_PRONOUN = """neuter_share plural_share gender_evidence reflexive clause_tag governor_word
-    has_conj non_referential clause_size clause_word clause_subject clause_complement modal probe_chain"""
-_ANAPHORIC_NOUN = "contrastive has_nummod has_prep capitalised text_before probe_repeat probe_renaming"
-# The traits that each group's models read of the anaphor and of the antecedent.
-_TRAITS = {
-    "pronoun": (
-        f"{_BOTH} {_PRONOUN} non_referential probe_anaphor",
-        f"{_BOTH} {_NOUN} {_ANTECEDENT_OF_PRONOUN}",
-    ),
-    "participant": (f"{_BOTH} {_PRONOUN}", f"{_BOTH} {_PRONOUN} name_length determiner place_in_document"),
-    "noun": (f"{_BOTH} {_NOUN} {_ANAPHORIC_NOUN}", f"{_BOTH} {_NOUN} contrastive probe_chain"),
-}
 # The column of `Discourse.gender_shares` for each family of pronouns.
 _SHARE_OF_FAMILY = np.full(len(FAMILIES) + 1, 3)
 _SHARE_OF_FAMILY[[FAMILIES[family] for family in ("he", "she", "it", "this")]] = 0, 1, 2, 2
 _REPLIES = word_set("yeah yes no oh okay ok right well mhm hm thank thanks")
 
 
-def pair_features(discourse: Discourse, group: str, pairs: Pairs) -> Features:
-    a, b = pairs.anaphor, pairs.antecedent
-    # A model has probes only where it has no encoder.
-    own, other = ([name for name in names.split() if name in discourse.traits] for names in _TRAITS[group])
-    features = {
-        **{f"a_{name}": discourse.traits[name][a] for name in own},
-        **{f"b_{name}": discourse.traits[name][b] for name in other},
-        **discourse.of_both([], a, b),
-        **_position(discourse, a, b),
-        **_speech(discourse, a, b),
-    }
-    specific = {"pronoun": _agreement, "participant": _turns, "noun": _matching}[group]
-    return features | specific(discourse, a, b)
+class TwoMentions(LazyColumns):
+    """`a_` or `b_` before the name of a trait gives it for that side."""
+
+    recipes: ClassVar[Mapping[str, Callable[[Any], NDArray]]] = {}
+
+    def __init__(self, discourse: Discourse, pairs: Pairs) -> None:
+        self.discourse, self.syntax, self.pairs = discourse, discourse.syntax, pairs
+        self.a, self.b = pairs.anaphor, pairs.antecedent
+
+    def compute(self, name: str) -> NDArray:
+        if recipe := self.recipes.get(name) or self.discourse.own_features.get(name):
+            return recipe(self)
+        return self.discourse.traits[name[2:]][{"a_": self.a, "b_": self.b}[name[:2]]]
+
+    def apart(self, places: Ints, most: int) -> Ints:
+        return np.minimum(places[self.a] - places[self.b], most)
+
+    def same_words(self, key: str, other_key: str | None = None) -> Flags:
+        words = self.discourse.words
+        return same(getattr(words, key), self.a, self.b, getattr(words, other_key or key))
 
 
 def are_coarguments(discourse: Discourse, a: Ints, b: Ints) -> Flags:
@@ -60,180 +54,213 @@ def are_coarguments(discourse: Discourse, a: Ints, b: Ints) -> Flags:
     return is_object & (syntax.subject[syntax.head[head[a]]] == head[b])
 
 
-def _position(discourse: Discourse, a: Ints, b: Ints) -> Features:
-    syntax, traits = discourse.syntax, discourse.traits
-    head_a, head_b = discourse.head[a], discourse.head[b]
-    governor_a, governor_b = syntax.head[head_a], syntax.head[head_b]
-    clause_a, clause_b = syntax.clause[head_a], syntax.clause[head_b]
-    predicate_a, predicate_b = discourse.predicate[a], discourse.predicate[b]
-    subject = syntax.subject[clause_a]
-    lemma, vectors, word = syntax.lemma_hash, discourse.word_vectors, discourse.word
-    branch_a, branch_b = tree_paths(syntax.head, discourse.depths, head_a, head_b)
-    return {
-        "a_branch": syntax.label[branch_a],
-        "b_branch": syntax.label[branch_b],
-        "a_steps": discourse.depths[head_a] - discourse.depths[branch_a],
-        "b_steps": discourse.depths[head_b] - discourse.depths[branch_b],
-        "same_role": traits["role"][a] == traits["role"][b],
-        "mentions_apart": np.minimum(a - b, 500),
-        "tokens_apart": np.minimum(discourse.first[a] - discourse.stop[b], 2000),
-        "sentences_apart": np.minimum(discourse.sentence[a] - discourse.sentence[b], 100),
-        "paragraphs_apart": np.minimum(syntax.paragraph[head_a] - syntax.paragraph[head_b], 30),
-        "rank": np.where(
-            discourse.is_verb[b],
-            total_before(discourse.is_verb[b], a),
-            total_before(~discourse.is_verb[b], a),
-        ),
-        "nested": (discourse.first[b] <= head_a) & (head_a < discourse.stop[b]),
-        "same_governor": governor_a == governor_b,
-        "same_clause": clause_a == clause_b,
-        "governs": (governor_a == head_b) + 2 * (syntax.head[governor_a] == head_b),
-        "commands": (syntax.left_edge[governor_b] <= head_a) & (head_a <= syntax.right_edge[governor_b]),
-        "commanded": (syntax.left_edge[governor_a] <= head_b) & (head_b <= syntax.right_edge[governor_a]),
-        "is_own_subject": syntax.role_bearer[subject] == syntax.role_bearer[head_b],
-        "is_higher_subject": syntax.subject[syntax.clause[syntax.head[clause_a]]] == head_b,
-        "like_own_subject": same(discourse.words.head, discourse.mention_at[subject], b) & (subject >= 0),
-        "coarguments": are_coarguments(discourse, a, b),
-        "same_label": traits["label"][a] == traits["label"][b],
-        "same_tense": traits["clause_tag"][a] == traits["clause_tag"][b],
-        "same_predicate": lemma[predicate_a] == lemma[predicate_b],
-        "predicate_similarity": dot_products(vectors, word[predicate_a], vectors, word[predicate_b]),
-        "predicate_fit": dot_products(vectors, word[predicate_a], vectors, word[head_b]),
-        "context_similarity": dot_products(discourse.contexts, a, discourse.contexts, b)
-        / (discourse.context_length[a] * discourse.context_length[b]),
-        "same_head": same(discourse.words.head, a, b),
-        "same_heads_between": total_before(same(discourse.words.head, a, b), a),
-        "number_gap": traits["number"][a] - traits["number"][b],
-        "gender_match": discourse.gender[a] * discourse.gender[b],
-    }
+def _between(flags: str, p: TwoMentions) -> NDArray:
+    """How many nearer candidates have the flag."""
+    return total_before(p[flags], p.a)
 
 
-def _speech(discourse: Discourse, a: Ints, b: Ints) -> Features:
-    quotation, speaker, head = discourse.quotation, discourse.speaker, discourse.words.head
-    known_a, known_b = speaker[a] >= 0, speaker[b] >= 0
-    return {
-        "quotations_apart": np.where(
-            np.minimum(quotation[a], quotation[b]) < 0, -1, quotation[a] - quotation[b]
-        ),
-        "is_speaker": (speaker[a] == b) + 2 * (speaker[b] == a),
-        "like_speaker": (known_a & same(head, speaker[a], b)) + 2 * (known_b & same(head, speaker[b], a)),
-        "same_speaker": np.where(known_a & known_b, 2 * same(head, speaker[a], speaker[b]), 1),
-    }
+def _same_trait(name: str, p: TwoMentions) -> Flags:
+    return p[f"a_{name}"] == p[f"b_{name}"]
 
 
-def _agreement(discourse: Discourse, a: Ints, b: Ints) -> Features:
-    traits, shares, family = discourse.traits, discourse.gender_shares, discourse.family
-    column = _SHARE_OF_FAMILY[family[a]]
-    agreement = shares[b, column]
-    agrees = (agreement > 0.25) & ~discourse.is_participant[b]
-    salience = (
-        traits["salience"][b]
-        * ~discourse.is_verb[b]
-        * 0.5 ** np.minimum(discourse.sentence[a] - discourse.sentence[b], 20)
+def _similarity(p: TwoMentions, tokens: Ints, other_tokens: Ints) -> Floats:
+    vectors, word = p.discourse.word_vectors, p.discourse.word
+    return dot_products(vectors, word[tokens], vectors, word[other_tokens])
+
+
+def _commands(syntax: Syntax, governor: Ints, token: Ints) -> Flags:
+    return (syntax.left_edge[governor] <= token) & (token <= syntax.right_edge[governor])
+
+
+def _rank(p: TwoMentions) -> Ints:
+    is_verb = p.discourse.is_verb[p.b]
+    return np.where(is_verb, total_before(is_verb, p.a), total_before(~is_verb, p.a))
+
+
+_Recipes = dict[str, Callable[[TwoMentions], NDArray]]
+_POSITION: _Recipes = {
+    "_head_a": lambda p: p.discourse.head[p.a],
+    "_head_b": lambda p: p.discourse.head[p.b],
+    "_governor_a": lambda p: p.syntax.head[p["_head_a"]],
+    "_governor_b": lambda p: p.syntax.head[p["_head_b"]],
+    "_clause_a": lambda p: p.syntax.clause[p["_head_a"]],
+    "_subject": lambda p: p.syntax.subject[p["_clause_a"]],
+    "_predicate_a": lambda p: p.discourse.predicate[p.a],
+    "_predicate_b": lambda p: p.discourse.predicate[p.b],
+    "_branches": lambda p: tree_paths(p.syntax.head, p.discourse.depths, p["_head_a"], p["_head_b"]),
+    "_paragraphs": lambda p: p.syntax.paragraph[p["_head_a"]] - p.syntax.paragraph[p["_head_b"]],
+    "a_branch": lambda p: p.syntax.label[p["_branches"][0]],
+    "b_branch": lambda p: p.syntax.label[p["_branches"][1]],
+    "a_steps": lambda p: p.discourse.depths[p["_head_a"]] - p.discourse.depths[p["_branches"][0]],
+    "b_steps": lambda p: p.discourse.depths[p["_head_b"]] - p.discourse.depths[p["_branches"][1]],
+    "mentions_apart": lambda p: np.minimum(p.a - p.b, 500),
+    "tokens_apart": lambda p: np.minimum(p.discourse.first[p.a] - p.discourse.stop[p.b], 2000),
+    "sentences_apart": lambda p: p.apart(p.discourse.sentence, 100),
+    "paragraphs_apart": lambda p: np.minimum(p["_paragraphs"], 30),
+    "rank": _rank,
+    "nested": lambda p: (p.discourse.first[p.b] <= p["_head_a"]) & (p["_head_a"] < p.discourse.stop[p.b]),
+    "same_governor": lambda p: p["_governor_a"] == p["_governor_b"],
+    "same_clause": lambda p: p["_clause_a"] == p.syntax.clause[p["_head_b"]],
+    "governs": lambda p: (
+        (p["_governor_a"] == p["_head_b"]) + 2 * (p.syntax.head[p["_governor_a"]] == p["_head_b"])
+    ),
+    "commands": lambda p: _commands(p.syntax, p["_governor_b"], p["_head_a"]),
+    "commanded": lambda p: _commands(p.syntax, p["_governor_a"], p["_head_b"]),
+    "is_own_subject": lambda p: p.syntax.role_bearer[p["_subject"]] == p.syntax.role_bearer[p["_head_b"]],
+    "is_higher_subject": lambda p: (
+        p.syntax.subject[p.syntax.clause[p.syntax.head[p["_clause_a"]]]] == p["_head_b"]
+    ),
+    "like_own_subject": lambda p: (
+        (p["_subject"] >= 0) & same(p.discourse.words.head, p.discourse.mention_at[p["_subject"]], p.b)
+    ),
+    "coarguments": lambda p: are_coarguments(p.discourse, p.a, p.b),
+    **{f"same_{name}": partial(_same_trait, name) for name in ("role", "label", "class", "determiner")},
+    "same_tense": partial(_same_trait, "clause_tag"),
+    "same_predicate": lambda p: (
+        p.syntax.lemma_hash[p["_predicate_a"]] == p.syntax.lemma_hash[p["_predicate_b"]]
+    ),
+    "predicate_similarity": lambda p: _similarity(p, p["_predicate_a"], p["_predicate_b"]),
+    "predicate_fit": lambda p: _similarity(p, p["_predicate_a"], p["_head_b"]),
+    "context_similarity": lambda p: (
+        dot_products(p.syntax.contexts, p["_head_a"], p.syntax.contexts, p["_head_b"])
+        / (p.discourse.context_length[p.a] * p.discourse.context_length[p.b])
+    ),
+}
+
+
+def _signs_between(signs: Callable[[Discourse], Flags], p: TwoMentions) -> Ints:
+    """Of a change of speaker."""
+    totals = running_total(signs(p.discourse))
+    return totals[p["_head_a"]] - totals[p["_head_b"] + 1]
+
+
+def _words(words: str) -> Callable[[Discourse], Flags]:
+    return lambda discourse: discourse.syntax.has_word(word_set(words))
+
+
+def _replies(discourse: Discourse) -> Flags:
+    syntax = discourse.syntax
+    return syntax.has_word(_REPLIES) & (syntax.sentence_starts[syntax.sentence] == np.arange(syntax.size + 1))
+
+
+def _like_speaker(p: TwoMentions, one: Ints, other: Ints) -> Flags:
+    speaker = p.discourse.speaker[one]
+    return (speaker >= 0) & same(p.discourse.words.head, speaker, other)
+
+
+def _same_owner(p: TwoMentions, owner: Ints, if_so: int, if_unknown: int) -> Ints:
+    ours, theirs = owner[p.a], owner[p.b]
+    return np.where(
+        np.minimum(ours, theirs) < 0, if_unknown, if_so * same(p.discourse.words.head, ours, theirs)
     )
-    # Mentions with one head stand in for Lappin and Leass's equivalence classes.
-    key = np.where(discourse.words.last_name[b] > 0, discourse.words.last_name[b], discourse.words.head[b])
-    _, like = np.unique(a * (key.max(initial=0) + 1) + key, return_inverse=True)
-    class_salience = np.bincount(like, salience)[like]
-    rivals = np.bincount(a, salience * agrees)[a]
-    probed = {}
-    if "probe_he" in traits:
-        probes = np.stack([traits[f"probe_{name}"] for name in ("he", "he", "it", "they")], axis=1)
-        probed["probe_agreement"] = probes[b, column]
-    return probed | {
-        "agreement": agreement,
-        "gender_odds": np.where(column < 2, agreement / (shares[b, 0] + shares[b, 1]), -1),
-        "agreeing_between": total_before(agrees, a),
-        "agreeing_subjects_between": total_before(agrees & (traits["label"][b] <= LABELS["nsubjpass"]), a),
-        "agreeing_names_between": total_before(agrees & (traits["name_length"][b] > 0), a),
-        "agreeing_pronouns_between": total_before(family[a] == family[b], a),
-        "other_pronouns_between": total_before((family[a] != family[b]) & discourse.is_pronoun[b], a),
-        "like_mentions": np.bincount(like)[like],
-        "agreeing_rivals": np.bincount(a, agrees)[a],
-        "likely_between": total_before(agreement * traits["in_chain"][b], a),
-        "decayed_salience": salience,
-        "class_salience": class_salience,
-        "salience_share": class_salience * agrees / (rivals + 1),
-    }
 
 
-def _turns(discourse: Discourse, a: Ints, b: Ints) -> Features:
-    """Signs that the speaker changed between two mentions."""
-    syntax, family = discourse.syntax, discourse.family
-    opens_sentence = np.zeros(syntax.size + 1, dtype=bool)
-    opens_sentence[syntax.sentence_starts] = True
-    signs = {
-        "questions": syntax.has_word(word_set("?")),
-        "replies": syntax.has_word(_REPLIES) & opens_sentence,
-        "quote_marks": syntax.has_word(word_set('"')),
-        "i": syntax.has_word(word_set("i me my")),
-        "you": syntax.has_word(word_set("you your")),
-        "vocatives": discourse.voices.vocative,
-        "colons": syntax.has_word(word_set(":")),
-    }
-    features = {}
-    for name, flags in signs.items():
-        totals = running_total(flags)
-        features[f"{name}_between"] = totals[discourse.head[a]] - totals[discourse.head[b] + 1]
-    paragraphs = syntax.paragraph[discourse.head[a]] - syntax.paragraph[discourse.head[b]]
-    alike = (family[a] == family[b]) & ((discourse.quotation[a] < 0) == (discourse.quotation[b] < 0))
-    return features | {
-        "odd_paragraphs": paragraphs % 2,
-        "alike": alike,
-        "alike_between": total_before(alike, a),
-    }
+_SPEECH: _Recipes = {
+    "_quotations": lambda p: p.discourse.quotation[np.array([p.a, p.b])],
+    "quotations_apart": lambda p: np.where(
+        p["_quotations"].min(axis=0) < 0, -1, np.subtract(*p["_quotations"])
+    ),
+    "is_speaker": lambda p: (p.discourse.speaker[p.a] == p.b) + 2 * (p.discourse.speaker[p.b] == p.a),
+    "like_speaker": lambda p: _like_speaker(p, p.a, p.b) + 2 * _like_speaker(p, p.b, p.a),
+    "same_speaker": lambda p: _same_owner(p, p.discourse.speaker, 2, 1),
+    "questions_between": partial(_signs_between, _words("?")),
+    "replies_between": partial(_signs_between, _replies),
+    "quote_marks_between": partial(_signs_between, _words('"')),
+    "i_between": partial(_signs_between, _words("i me my")),
+    "you_between": partial(_signs_between, _words("you your")),
+    "vocatives_between": partial(_signs_between, lambda discourse: discourse.voices.vocative),
+    "colons_between": partial(_signs_between, _words(":")),
+    "odd_paragraphs": lambda p: p["_paragraphs"] % 2,
+    "alike": lambda p: p["_same_family"] & np.equal(*(p["_quotations"] < 0)),
+    "alike_between": partial(_between, "alike"),
+}
 
 
-def _matching(discourse: Discourse, a: Ints, b: Ints) -> Features:
-    words, traits, syntax = discourse.words, discourse.traits, discourse.syntax
-    content = np.hstack([words.head[:, None], words.before, words.after], dtype=np.int32)
-    sizes = {
-        name: (rows > 0).sum(axis=1) for name, rows in (("before", words.before), ("after", words.after))
-    }
-    shared_names = shared_counts(words.name_words, a, words.name_words, b)
-    vectors, word = discourse.word_vectors, discourse.word[discourse.head]
-    head_word, synset = words.head[:, None].astype(np.int32), words.synsets[:, :1].copy()
-    similarity = dot_products(vectors, word[a], vectors, word[b])
-    possessor, role = discourse.possessor, discourse.role
-    features = {
-        "same_text": same(words.text, a, b),
-        "same_core": same(words.core, a, b),
-        "same_cores_between": total_before(same(words.core, a, b), a),
-        "same_head_word": syntax.lower_hash[discourse.head[a]] == syntax.lower_hash[discourse.head[b]],
-        "same_name": same(words.name, a, b),
-        "same_first_name": same(words.first_name, a, b),
-        "same_last_name": same(words.last_name, a, b),
-        "same_name_stem": same(words.name_stem, a, b),
-        "same_possessor": np.where(
-            np.minimum(possessor[a], possessor[b]) < 0, -1, same(words.head, possessor[a], possessor[b])
-        ),
-        "same_title": same(words.title, a, b),
-        "same_class": traits["class"][a] == traits["class"][b],
-        "same_class_between": total_before(traits["class"][a] == traits["class"][b], a),
-        "same_determiner": traits["determiner"][a] == traits["determiner"][b],
-        "shared_names": shared_names,
-        "a_other_names": traits["name_length"][a] - shared_names,
-        "b_other_names": traits["name_length"][b] - shared_names,
-        "acronym": same(words.acronym, a, b, words.initials) | same(words.initials, a, b, words.acronym),
-        "homeland": same(words.homeland, a, b, words.head) | same(words.head, a, b, words.homeland),
-        "role": same(words.head, a, b, words.role) + 2 * same(words.role, a, b, words.head),
-        "role_similarity": np.where(
-            role[b] < 0, -1, dot_products(vectors, word[a], vectors, discourse.word[role[b]])
-        ),
-        "a_head_in_b": shared_counts(head_word, a, content, b),
-        "b_head_in_a": shared_counts(head_word, b, content, a),
-        "derived": shared_counts(words.verbs, a, head_word, b) + same(words.verbs[:, 0], a, b, words.head),
-        "synonyms": shared_counts(words.synsets, a, words.synsets, b),
-        "a_is_hypernym": shared_counts(words.synsets, a, words.hypernyms, b),
-        "b_is_hypernym": shared_counts(synset, b, words.hypernyms, a),
-        "shared_hypernyms": shared_counts(words.hypernyms, a, words.hypernyms, b),
-        "head_similarity": similarity,
-        "similar_between": total_before(similarity > 0.55, a),
-        "length_gap": (discourse.stop - discourse.first)[a] - (discourse.stop - discourse.first)[b],
-    }
-    for name, rows in (("before", words.before), ("after", words.after)):
-        for side, one, other in (("a", a, b), ("b", b, a)):
-            shared = shared_counts(rows, one, content, other)
-            features[f"{side}_shared_{name}"] = shared
-            features[f"{side}_extra_{name}"] = sizes[name][one] - shared
-    return features
+def _like_groups(p: TwoMentions) -> Ints:
+    """Candidates with one head stand in for Lappin and Leass's equivalence classes."""
+    words = p.discourse.words
+    key = np.where(words.last_name[p.b] > 0, words.last_name[p.b], words.head[p.b])
+    return np.unique(p.a * (key.max(initial=0) + 1) + key, return_inverse=True)[1]
+
+
+_AGREEMENT: _Recipes = {
+    "_share": lambda p: _SHARE_OF_FAMILY[p.discourse.family[p.a]],
+    "_agrees": lambda p: (p["agreement"] > 0.25) & ~p.discourse.is_participant[p.b],
+    "_same_family": lambda p: p.discourse.family[p.a] == p.discourse.family[p.b],
+    "_like": _like_groups,
+    "number_gap": lambda p: p["a_number"] - p["b_number"],
+    "gender_match": lambda p: p.discourse.gender[p.a] * p.discourse.gender[p.b],
+    "agreement": lambda p: p.discourse.gender_shares[p.b, p["_share"]],
+    "gender_odds": lambda p: np.where(
+        p["_share"] < 2, p["agreement"] / p.discourse.gender_shares[p.b, :2].sum(axis=1), -1
+    ),
+    "agreeing_between": partial(_between, "_agrees"),
+    "agreeing_subjects_between": lambda p: total_before(
+        p["_agrees"] & (p["b_label"] <= LABELS["nsubjpass"]), p.a
+    ),
+    "agreeing_names_between": lambda p: total_before(p["_agrees"] & (p["b_name_length"] > 0), p.a),
+    "agreeing_pronouns_between": partial(_between, "_same_family"),
+    "other_pronouns_between": lambda p: total_before(~p["_same_family"] & p.discourse.is_pronoun[p.b], p.a),
+    "like_mentions": lambda p: np.bincount(p["_like"])[p["_like"]],
+    "agreeing_rivals": lambda p: np.bincount(p.a, p["_agrees"])[p.a],
+    "likely_between": lambda p: total_before(p["agreement"] * p["b_in_chain"], p.a),
+    "decayed_salience": lambda p: (
+        p["b_salience"] * ~p.discourse.is_verb[p.b] * 0.5 ** p.apart(p.discourse.sentence, 20)
+    ),
+    "class_salience": lambda p: np.bincount(p["_like"], p["decayed_salience"])[p["_like"]],
+    "salience_share": lambda p: (
+        p["class_salience"] * p["_agrees"] / (np.bincount(p.a, p["decayed_salience"] * p["_agrees"])[p.a] + 1)
+    ),
+}
+
+
+def _shared(ours: str, theirs: str, side: str, p: TwoMentions) -> Ints:
+    """How many in a row of the table `ours`, for the mention on `side`, are in the other's of `theirs`."""
+    one, other = (p.a, p.b) if side == "a" else (p.b, p.a)
+    return shared_counts(getattr(p.discourse.words, ours), one, getattr(p.discourse.words, theirs), other)
+
+
+def _extra(table: str, side: str, p: TwoMentions) -> Ints:
+    rows = getattr(p.discourse.words, table)[getattr(p, side)]
+    return (rows > 0).sum(axis=1) - p[f"{side}_shared_{table}"]
+
+
+def _same_words(key: str, p: TwoMentions) -> Flags:
+    return p.same_words(key)
+
+
+_KEYS = ("head", "text", "core", "name", "first_name", "last_name", "name_stem", "title")
+_MODIFIERS = [(table, side) for table in ("before", "after") for side in "ab"]
+_MATCHING: _Recipes = {
+    **{f"same_{key}": partial(_same_words, key) for key in _KEYS},
+    "same_heads_between": partial(_between, "same_head"),
+    "same_cores_between": partial(_between, "same_core"),
+    "same_class_between": partial(_between, "same_class"),
+    "same_head_word": lambda p: p.syntax.lower_hash[p["_head_a"]] == p.syntax.lower_hash[p["_head_b"]],
+    "same_possessor": lambda p: _same_owner(p, p.discourse.possessor, 1, -1),
+    "shared_names": partial(_shared, "name_words", "name_words", "a"),
+    "a_other_names": lambda p: p["a_name_length"] - p["shared_names"],
+    "b_other_names": lambda p: p["b_name_length"] - p["shared_names"],
+    "acronym": lambda p: p.same_words("acronym", "initials") | p.same_words("initials", "acronym"),
+    "homeland": lambda p: p.same_words("homeland", "head") | p.same_words("head", "homeland"),
+    "role": lambda p: p.same_words("head", "role") + 2 * p.same_words("role", "head"),
+    "role_similarity": lambda p: np.where(
+        p.discourse.role[p.b] < 0, -1, _similarity(p, p["_head_a"], p.discourse.role[p.b])
+    ),
+    "a_head_in_b": partial(_shared, "head_row", "content", "a"),
+    "b_head_in_a": partial(_shared, "head_row", "content", "b"),
+    "derived": lambda p: _shared("verbs", "head_row", "a", p) + p.same_words("likest_verb", "head"),
+    "synonyms": partial(_shared, "synsets", "synsets", "a"),
+    "a_is_hypernym": partial(_shared, "synsets", "hypernyms", "a"),
+    "b_is_hypernym": partial(_shared, "first_synset", "hypernyms", "b"),
+    "shared_hypernyms": partial(_shared, "hypernyms", "hypernyms", "a"),
+    "head_similarity": lambda p: _similarity(p, p["_head_a"], p["_head_b"]),
+    "similar_between": lambda p: total_before(p["head_similarity"] > 0.55, p.a),
+    "length_gap": lambda p: p.apart(p.discourse.stop - p.discourse.first, p.syntax.size),
+    **{f"{side}_shared_{table}": partial(_shared, table, "content", side) for table, side in _MODIFIERS},
+    **{f"{side}_extra_{table}": partial(_extra, table, side) for table, side in _MODIFIERS},
+}
+
+
+class PairFeatures(TwoMentions):
+    recipes = _POSITION | _SPEECH | _AGREEMENT | _MATCHING

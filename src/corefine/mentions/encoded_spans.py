@@ -6,7 +6,7 @@ import numpy as np
 
 from corefine.encode.encoder import Reading
 from corefine.encode.inputs import CLASSES
-from corefine.mentions.heads import head_of_span
+from corefine.mentions.heads import Heads, find_heads, head_of_span
 from corefine.mentions.markable import Markable
 from corefine.numeric.columns import logistic
 from corefine.parse.syntax import Syntax
@@ -20,38 +20,52 @@ _CLASS_NAMES = {"organization": "organisation", "plant": "object", "substance": 
 _READ_CLASSES = np.array([*(_CLASS_NAMES.get(name, name) for name in CLASSES), ""], dtype=object)
 
 
-def join_spans(
-    syntax: Syntax, reading: Reading, parsed: list[Markable], non_referential: Collection[int]
-) -> list[Markable]:
+class ReadSpans:
     """The likeliest span of each head first, then the parser's for the heads that remain. None cross."""
-    chances = logistic(reading.logits[:, 0])
-    order = np.argsort(-chances, kind="stable")[: (chances > LEAST_CHANCE).sum()]
-    firsts, stops = reading.first.tolist(), reading.stop.tolist()
-    kinds = {markable.head: markable.kind for markable in parsed if not markable.coordinated}
-    placed = _Placed(syntax.size)
-    for span, chance in zip(order.tolist(), chances[order].tolist(), strict=True):
-        first, stop = firsts[span], stops[span]
-        head, coordinated = head_of_span(syntax, first, stop)
-        rival = placed.by_head.get((head, coordinated))
-        if rival and (chance < 0.5 or rival.first == first):
-            rival.chance = min(rival.chance + chance, 1.0)
-        elif head not in non_referential:
-            is_verb = stop - first == 1 and syntax.tags[head] in VERB_TAGS
-            kind = "nominal" if coordinated else kinds.get(head, "verb" if is_verb else "nominal")
-            unparsed = head not in kinds and chance < 0.5
-            placed.add(
-                Markable(first, stop, head, coordinated, kind, span=span, chance=chance, unparsed=unparsed)
-            )
-    spans = {edges: span for span, edges in enumerate(zip(firsts, stops, strict=True))}
-    for markable in parsed:
-        if (markable.head, markable.coordinated) not in placed.by_head:
+
+    def __init__(self, syntax: Syntax, reading: Reading, non_referential: Collection[int]) -> None:
+        self.syntax, self._reading = syntax, reading
+        self._heads = heads = find_heads(syntax, non_referential)
+        self._chances = chances = logistic(reading.logits[:, 0])
+        self._placed = placed = _Placed(syntax.size)
+        order = np.argsort(-chances, kind="stable")[: (chances > LEAST_CHANCE).sum()]
+        # Of a first conjunct's two rows, its own comes last.
+        kinds = dict(
+            zip(heads.token.tolist(), np.where(heads.pronoun, "pronoun", "nominal").tolist(), strict=True)
+        )
+        columns = order, chances[order], reading.first[order], reading.stop[order]
+        for span, chance, first, stop in zip(*(column.tolist() for column in columns), strict=True):
+            head, coordinated = head_of_span(syntax, first, stop)
+            rival = placed.by_head.get((head, coordinated))
+            if rival and (chance < 0.5 or rival.first == first):
+                rival.chance = min(rival.chance + chance, 1.0)
+            elif head not in non_referential:
+                is_verb = stop - first == 1 and syntax.tags[head] in VERB_TAGS
+                kind = "nominal" if coordinated else kinds.get(head, "verb" if is_verb else "nominal")
+                unparsed = head not in kinds and chance < 0.5
+                placed.add(
+                    Markable(
+                        first, stop, head, coordinated, kind, span=span, chance=chance, unparsed=unparsed
+                    )
+                )
+
+    def other_heads(self) -> Heads:
+        keys = zip(self._heads.token.tolist(), self._heads.coordinated.tolist(), strict=True)
+        return self._heads.only(np.array([key not in self._placed.by_head for key in keys], dtype=bool))
+
+    def with_parsed(self, parsed: list[Markable]) -> list[Markable]:
+        """`parsed` are the spans of `other_heads`."""
+        reading = self._reading
+        edges = zip(reading.first.tolist(), reading.stop.tolist(), strict=True)
+        spans = {both: span for span, both in enumerate(edges)}
+        for markable in parsed:
             markable.span = spans.get((markable.first, markable.stop), -1)
-            markable.chance = float(chances[markable.span]) if markable.span >= 0 else 0.0
-            placed.add(markable)
-    classes = _sure_classes(reading)
-    for markable in placed.markables:
-        markable.read_class = classes[markable.span]
-    return sorted(placed.markables, key=lambda markable: (markable.first, -markable.stop))
+            markable.chance = float(self._chances[markable.span]) if markable.span >= 0 else 0.0
+            self._placed.add(markable)
+        classes = _sure_classes(reading)
+        for markable in self._placed.markables:
+            markable.read_class = classes[markable.span]
+        return sorted(self._placed.markables, key=lambda markable: (markable.first, -markable.stop))
 
 
 def _sure_classes(reading: Reading) -> list[str]:

@@ -1,7 +1,8 @@
 """From a parse to its markables."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 
 import numpy as np
 
@@ -10,11 +11,12 @@ from corefine.lexicon import Lexicon
 from corefine.mentions.agreement import describe, share_between_names
 from corefine.mentions.capitals import reread_capitals
 from corefine.mentions.defined_terms import defined_terms
-from corefine.mentions.encoded_spans import join_spans
+from corefine.mentions.edge_features import Edges
+from corefine.mentions.encoded_spans import ReadSpans
 from corefine.mentions.heads import Heads, find_heads
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import DEMONSTRATIVES
-from corefine.mentions.spans import Edges, left_edges, nested_stops, right_edges
+from corefine.mentions.spans import left_edges, nested_stops, parsed_firsts, parsed_lasts, right_edges
 from corefine.names import bare
 from corefine.numeric.columns import Ints, best_of_groups
 from corefine.numeric.trees import Forest
@@ -24,25 +26,54 @@ from corefine.results import ItDecision
 # How likely the encoder must find a part of a name or an apposition for it to be a mention of its own.
 _LIKELY_APART = 0.2
 
+Its = Mapping[int, ItDecision]
+
+
+EdgeFinder = Callable[[Sequence[tuple[Syntax, Heads]]], tuple[list[Ints], list[Ints]]]
+"""The first and the last token of the mention of each head, in each text."""
+
+
+def parsed_edges(texts: Sequence[tuple[Syntax, Heads]]) -> tuple[list[Ints], list[Ints]]:
+    return list(starmap(parsed_firsts, texts)), list(starmap(parsed_lasts, texts))
+
+
+def ranked_edges(forests: Mapping[str, Forest]) -> EdgeFinder:
+    return lambda texts: (
+        _best_edges(forests["left"], starmap(left_edges, texts)),
+        _best_edges(forests["right"], starmap(right_edges, texts)),
+    )
+
 
 @dataclass(frozen=True)
 class MarkableFinder:
-    left: Forest
-    right: Forest
+    edges: EdgeFinder
     lexicon: Lexicon
 
-    def find(
-        self, syntax: Syntax, it: Mapping[int, ItDecision], reading: Reading | None = None
-    ) -> list[Markable]:
-        """In the order of the text, the wider of two first. Spans are distinct and never cross."""
-        non_referential = {token for token, decision in it.items() if decision.label != "referential"}
-        proposed = self._parsed_spans(syntax, find_heads(syntax, non_referential), it)
-        if reading:
-            proposed = join_spans(syntax, reading, proposed, non_referential)
-        proposed = _without_definitions(syntax, _trimmed(syntax, proposed))
+    def find(self, texts: Sequence[tuple[Syntax, Its]]) -> list[list[Markable]]:
+        """For each text: in its order, the wider of two first. Spans are distinct and never cross."""
+        heads = [find_heads(syntax, _non_referential(it)) for syntax, it in texts]
+        parsed = self._parsed_spans(texts, heads)
+        return [self._described(syntax, spans) for (syntax, _), spans in zip(texts, parsed, strict=True)]
+
+    def find_in_readings(self, texts: Sequence[tuple[Syntax, Its, Reading]]) -> list[list[Markable]]:
+        """The encoder's spans come first, and edges are sought only for the heads that remain."""
+        placed = [ReadSpans(syntax, reading, _non_referential(it)) for syntax, it, reading in texts]
+        parsed = self._parsed_spans([text[:2] for text in texts], [each.other_heads() for each in placed])
+        return [
+            self._described(each.syntax, each.with_parsed(spans))
+            for each, spans in zip(placed, parsed, strict=True)
+        ]
+
+    def _parsed_spans(self, texts: Sequence[tuple[Syntax, Its]], heads: list[Heads]) -> list[list[Markable]]:
+        jobs = [(*text, own) for text, own in zip(texts, heads, strict=True) if len(own.token)]
+        firsts, lasts = self.edges([(syntax, own) for syntax, _, own in jobs])
+        found = (_spans(*job, first, last + 1) for job, first, last in zip(jobs, firsts, lasts, strict=True))
+        return [next(found) if len(own.token) else [] for own in heads]
+
+    def _described(self, syntax: Syntax, proposed: list[Markable]) -> list[Markable]:
         markables: list[Markable] = []
         absorbed: set[int] = set()
-        for markable in proposed:
+        for markable in _without_definitions(syntax, _trimmed(syntax, proposed)):
             repeated = markables and (markables[-1].first, markables[-1].stop) == (
                 markable.first,
                 markable.stop,
@@ -58,24 +89,19 @@ class MarkableFinder:
         share_between_names(markables)
         return markables
 
-    def _parsed_spans(self, syntax: Syntax, heads: Heads, it: Mapping[int, ItDecision]) -> list[Markable]:
-        if not len(heads.token):
-            return []
-        firsts = _best_edges(self.left, left_edges(syntax, heads))
-        stops = _best_edges(self.right, right_edges(syntax, heads)) + 1
-        stops = nested_stops(firsts, np.minimum(stops, _cleft_clauses(syntax, it)[heads.token]), heads.token)
-        # Of two heads with one span, the one that governs the other keeps it.
-        governed = (firsts <= syntax.head[heads.token]) & (syntax.head[heads.token] < stops)
-        governed &= syntax.head[heads.token] != heads.token
-        order = np.lexsort((heads.coordinated, governed, -stops, firsts))
-        columns = (
-            firsts,
-            stops,
-            heads.token,
-            heads.coordinated,
-            np.where(heads.pronoun, "pronoun", "nominal"),
-        )
-        return list(map(Markable, *(column[order].tolist() for column in columns)))
+
+def _non_referential(it: Its) -> set[int]:
+    return {token for token, decision in it.items() if decision.label != "referential"}
+
+
+def _spans(syntax: Syntax, it: Its, heads: Heads, firsts: Ints, stops: Ints) -> list[Markable]:
+    stops = nested_stops(firsts, np.minimum(stops, _cleft_clauses(syntax, it)[heads.token]), heads.token)
+    # Of two heads with one span, the one that governs the other keeps it.
+    governor = syntax.head[heads.token]
+    governed = (firsts <= governor) & (governor < stops) & (governor != heads.token)
+    order = np.lexsort((heads.coordinated, governed, -stops, firsts))
+    columns = (firsts, stops, heads.token, heads.coordinated, np.where(heads.pronoun, "pronoun", "nominal"))
+    return list(map(Markable, *(column[order].tolist() for column in columns)))
 
 
 def stands_alone(syntax: Syntax, markable: Markable) -> bool:
@@ -131,7 +157,7 @@ def _parts(syntax: Syntax, markable: Markable) -> Iterator[int]:
         yield from (token for token in tokens if syntax.labels[token] == "compound")
 
 
-def _cleft_clauses(syntax: Syntax, it: Mapping[int, ItDecision]) -> Ints:
+def _cleft_clauses(syntax: Syntax, it: Its) -> Ints:
     """Where the clause after the focus of each cleft begins: "it was Lee | who left"."""
     starts = np.full(syntax.size + 1, syntax.size)
     for token, decision in it.items():
@@ -142,5 +168,7 @@ def _cleft_clauses(syntax: Syntax, it: Mapping[int, ItDecision]) -> Ints:
     return starts
 
 
-def _best_edges(forest: Forest, edges: Edges) -> Ints:
-    return edges.token[best_of_groups(forest.score(edges.features), edges.owner)]
+def _best_edges(forest: Forest, options: Iterable[Edges]) -> list[Ints]:
+    return [
+        edges.token[best_of_groups(scores, edges.owner)] for edges, _, scores in forest.score_each(options)
+    ]

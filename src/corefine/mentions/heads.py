@@ -7,7 +7,7 @@ import numpy as np
 
 from corefine.lexicon.word_lists import word_set
 from corefine.mentions.pronouns import DEMONSTRATIVES, DOUBTFUL_FORMS, PRONOUNS
-from corefine.numeric.columns import Flags, Ints
+from corefine.numeric.columns import Flags, Ints, of_next
 from corefine.parse.syntax import NAME_TYPES, Syntax
 from corefine.parse.tags import PROPER_TAGS
 
@@ -24,6 +24,9 @@ class Heads:
     coordinated: Flags
     pronoun: Flags
 
+    def only(self, keep: Flags) -> "Heads":
+        return Heads(self.token[keep], self.coordinated[keep], self.pronoun[keep])
+
 
 def find_heads(syntax: Syntax, non_referential: Collection[int]) -> Heads:
     argument, modifier = syntax.has_label(_ARGUMENTS), syntax.has_label("compound nmod amod")
@@ -32,7 +35,7 @@ def find_heads(syntax: Syntax, non_referential: Collection[int]) -> Heads:
     # "the US", "an IT firm"
     personal &= tagged_pronoun | [len(word) < 2 or not word.isupper() for word in syntax.words]
     demonstrative = syntax.has_word(DEMONSTRATIVES) & syntax.has_tag("DT") & ~syntax.has_label("det mark")
-    inside_person = np.roll(syntax.inside_name, -1) & (syntax.name_type == NAME_TYPES["PERSON"])
+    inside_person = of_next(syntax.inside_name) & (syntax.name_type == NAME_TYPES["PERSON"])
     is_year = np.array([len(word) == 4 and word.isdigit() for word in syntax.words])
     noun_phrase = (
         (syntax.has_tag("NN NNS") & (~modifier | (syntax.name_type > 0)))

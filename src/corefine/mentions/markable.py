@@ -41,6 +41,10 @@ class Markable:
     """Only the encoder takes it for a phrase, and not surely."""
     read_class: str = ""
     """The class that the encoder is sure of."""
+    in_chain: float = 1.0
+    """The linker's probability that it is in a chain."""
+    anaphoric: float = 1.0
+    """The linker's probability that it has an antecedent."""
 
     @property
     def person(self) -> Person:

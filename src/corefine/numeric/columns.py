@@ -21,6 +21,16 @@ def as_matrix(features: Mapping[str, NDArray], names: list[str]) -> Floats:
     return np.array([features[name] for name in names], dtype=np.float32).T
 
 
+def among(values: NDArray, wanted: Iterable[int]) -> Flags:
+    """`np.isin` for a few wanted values, at a fraction of its fixed cost."""
+    return (values[:, None] == np.array(wanted)).any(axis=1)
+
+
+def of_next(values: NDArray) -> NDArray:
+    """`np.roll(values, -1)`, at a fraction of its fixed cost."""
+    return np.concatenate([values[1:], values[:1]])
+
+
 def numbered(keys: Iterable[Hashable]) -> Ints:
     """Equal keys get one number, from 0 in the order in which they first occur."""
     numbers: dict[Hashable, int] = {}
@@ -81,3 +91,14 @@ def softmax_with_none(scores: NDArray, groups: NDArray) -> Doubles:
     """Probabilities within each group, where "none of these" is one more choice, with score 0."""
     weights = np.exp(np.minimum(scores, 50.0))
     return weights / (1 + np.bincount(groups, weights))[groups]
+
+
+class LazyColumns(dict[str, NDArray]):
+    """Features that are computed when they are first asked for, so that a model pays only for its own."""
+
+    def compute(self, name: str) -> NDArray:
+        raise NotImplementedError
+
+    def __missing__(self, name: str) -> NDArray:
+        column = self[name] = self.compute(name)
+        return column

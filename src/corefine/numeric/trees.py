@@ -4,19 +4,24 @@ LightGBM's own predictor walks one row at a time. Here every split is tried on a
 which the compiler turns into vector instructions.
 """
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from corefine.errors import CorefineError
-from corefine.numeric.columns import Features
+from corefine.numeric.columns import Features, Floats, as_matrix
 from corefine.numeric.compiled import compiled
+from corefine.workers.batches import batched_by_size
 
 _BLOCK_ROWS = 256
 _COPIED_ROWS = 16_384
 # The bits of LightGBM's `decision_type` (include/LightGBM/tree.h).
 _CATEGORICAL, _DEFAULT_LEFT, _MISSING_IS_ZERO, _MISSING_IS_NAN = 1, 2, 4, 8
+
+Block = TypeVar("Block", bound=Features)
 
 
 class Forest:
@@ -79,6 +84,17 @@ class Forest:
             for start in range(0, max(n_rows, 1), _COPIED_ROWS)
         )
         return np.concatenate([self.predict(block.T) for block in blocks])
+
+    def score_each(self, many: Iterable[Block]) -> Iterator[tuple[Block, Floats, NDArray[np.float64]]]:
+        """Each block of features with its rows and their scores. Small blocks go through the trees together,
+        which changes no score."""
+        matrices = ((block, as_matrix(block, self.feature_names)) for block in many)
+        for batch in batched_by_size(matrices, lambda item: len(item[1]), _BLOCK_ROWS):
+            columns = [rows.T for _, rows in batch]
+            scores = self.predict((np.concatenate(columns, axis=1) if len(batch) > 1 else columns[0]).T)
+            start = 0
+            for block, rows in batch:
+                yield block, rows, scores[start : (start := start + len(rows))]
 
     def predict(self, rows: NDArray[np.float32]) -> NDArray[np.float64]:
         """Raw scores: one for each row, or a column for each class of a multiclass model."""

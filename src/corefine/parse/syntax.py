@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from spacy.tokens import Doc
 
 from corefine.lexicon.word_lists import numbering
-from corefine.numeric.columns import Flags, Ints
+from corefine.numeric.columns import Flags, Floats, Ints
 from corefine.parse.parsed import ParsedText
 from corefine.parse.tags import INSIDE_NAME, NOMINAL_TAGS, SUBJECTS, VERB_TAGS
 
@@ -67,6 +67,11 @@ class Syntax:
 
     def _number_tokens(self, starts: Ints) -> Ints:
         return starts.searchsorted(np.arange(self.size + 1), side="right") - 1
+
+    @property
+    def contexts(self) -> Floats:
+        """The parser's vector at each token."""
+        return np.asarray(self.parsed.doc.tensor)
 
     @cached_property
     def paragraph(self) -> Ints:

@@ -5,7 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from corefine.entities.short_forms import as_written, name_tokens
-from corefine.link.encoded import EncodedMentions, Encoding
+from corefine.link.analysis import Encoding
+from corefine.link.encoded.mentions import EncodedMentions
 from corefine.link.links import Linked, Utterance
 from corefine.numeric.columns import Flags, Ints
 from corefine.parse.syntax import Syntax

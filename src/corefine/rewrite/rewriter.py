@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefine.index.counting import Counter
-from corefine.link.encoded import Encoding
+from corefine.link.analysis import Encoding
 from corefine.link.links import Linked
 from corefine.link.model import CorefModel
 from corefine.link.pairs import Pairs

@@ -76,6 +76,12 @@ def ranking_loss(scores: NDArray, choices: Choices) -> float:
     return float(-weight @ np.log(chance.clip(min=1e-12)))
 
 
+def most_useful(model_text: str) -> list[int]:
+    """The numbers of a model's features, from the one whose splits gain most."""
+    gains = lightgbm.Booster(model_str=model_text).feature_importance("gain")
+    return np.argsort(-gains, kind="stable").tolist()
+
+
 def _objective(choices: Choices, start: NDArray) -> Callable[..., tuple[NDArray, NDArray]]:
     def gradients(scores: NDArray, _: lightgbm.Dataset) -> tuple[NDArray, NDArray]:
         slope, curvature = ranking_slopes(scores + start, choices.group, choices.right)

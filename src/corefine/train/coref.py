@@ -4,24 +4,32 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from corefine.calibration import calibrated
 from corefine.encode.encoder import Encoder
 from corefine.errors import CorefineError
 from corefine.evaluate.gold import GoldDocument
 from corefine.evaluate.gold_gap import PronounCase
+from corefine.it.classifier import ItClassifier
 from corefine.lexicon import load_lexicon
-from corefine.link.analysis import Analysis, analyse
+from corefine.link.analysis import Analysis
+from corefine.link.learned import LearnedLinker
 from corefine.link.model import CorefModel, save_coref_model
-from corefine.mentions.finder import MarkableFinder
+from corefine.mentions.finder import MarkableFinder, ranked_edges
+from corefine.methods import analyse
 from corefine.numeric.trees import Forest
 from corefine.parse.parser import BATCH_CHARS, load_parser
 from corefine.parse.syntax import Syntax
 from corefine.pipeline import load_it_finder
 from corefine.speakers.assignment import with_speakers
+from corefine.speakers.model import SpeakerModel, load_speaker_model
 from corefine.train.alignment import place_clusters
 from corefine.train.boosting import Booster
+from corefine.train.calibration import Marked, train_calibrator
+from corefine.train.examples import FOLDS, Example
 from corefine.train.labels import complete_labels, people_labels, pronoun_labels
-from corefine.train.linker import FOLDS, Example, train_linker
+from corefine.train.linker import LinkerTrainer, Weights
 from corefine.train.paper import paper_document, train_paper
+from corefine.train.recipes import WITH_ENCODER, WITH_PARSER, Recipe
 from corefine.train.spans import train_edges
 from corefine.train.substitutes import train_sources
 from corefine.workers.batches import batched_by_size
@@ -42,8 +50,6 @@ class TrainingData:
     people: Sequence[GoldDocument] = ()
     """Documents that teach only the links between mentions of people."""
     pronouns: Sequence[PronounCase] = ()
-    seen_by_teachers: bool = False
-    """The encoder's teachers were trained on these documents."""
 
     @property
     def texts(self) -> list[str]:
@@ -57,6 +63,14 @@ class TrainingData:
     def marks_singletons(self) -> bool:
         sizes = [len(cluster) for document in self.documents for cluster in document.clusters]
         return sizes.count(1) > _SINGLETON_SHARE * len(sizes)
+
+
+@dataclass(frozen=True)
+class TrainedLinker:
+    recipe: Recipe
+    weights: Weights
+    unseen: list[Marked]
+    """The fully annotated documents, each as linked by models that never saw it."""
 
 
 class CorefTrainer:
@@ -84,9 +98,9 @@ class CorefTrainer:
             (syntax, place_clusters(syntax, document.clusters))
             for syntax, document in zip(self.parses, data.documents, strict=False)
         ]
-        self._forests = forests = dict(booster.earlier) | train_edges(marked, booster)
-        self._finder = finder = MarkableFinder(
-            Forest(forests["left"]), Forest(forests["right"]), load_lexicon()
+        self._forests = forests = dict(booster.earlier) | train_edges(marked, WITH_PARSER, booster)
+        finder = MarkableFinder(
+            ranked_edges({side: Forest(forests[side]) for side in ("left", "right")}), load_lexicon()
         )
         self._learns_all = not start or data.n_links >= PLENTY_OF_LINKS
         if self._learns_all:
@@ -95,56 +109,78 @@ class CorefTrainer:
             )
 
     def train(self, model_folder: Path, encoder: Encoder | None = None, skipped: int = 0) -> None:
-        """Without an encoder, a model for `--fast`. The linker leaves out the first `skipped` documents: it
-        would trust the encoder too far on those that it was tuned on."""
-        data, booster, progress = self._data, self._booster, self._progress
-        analyses = list(analyse_parses(self.parses[skipped:], encoder, progress))
-        examples = list(
-            make_examples(replace(data, documents=data.documents[skipped:]), analyses, self._finder)
-        )
-        if not any(example.complete for example in examples):
-            raise CorefineError("The training files hold no noun phrase. Check that their text is English.")
+        """All the steps, with the shipped models of *it* and of speakers."""
+        it = load_it_finder(fast=encoder is None).classifier
+        self.finish(self.train_linker(it, encoder, skipped), load_speaker_model(), model_folder)
+
+    def train_linker(self, it: ItClassifier, encoder: Encoder | None, skipped: int = 0) -> TrainedLinker:
+        """Without an encoder, the linker of `--fast`. It leaves out the first `skipped` documents: it would
+        trust the encoder too far on those that it was tuned on."""
+        recipe = WITH_ENCODER if encoder else WITH_PARSER
+        data = replace(self._data, documents=self._data.documents[skipped:])
+        start = Weights(self._forests, self._start.arrays if self._start else {})
         with one_thread():
-            arrays = self._start.arrays if self._start else None
-            linker = train_linker(
-                examples, data.marks_singletons, booster, progress, arrays, data.seen_by_teachers
-            )
-        forests = self._forests | linker.models
+            analyses = list(analyse_parses(self.parses[skipped:], it, encoder, self._progress))
+            examples = list(make_examples(data, analyses, start.load(recipe)))
+            if not any(example.complete for example in examples):
+                raise CorefineError(
+                    "The training files hold no noun phrase. Check that their text is English."
+                )
+            trainer = LinkerTrainer(recipe, start, examples, self._booster, self._progress)
+            weights, unseen = trainer.train(data.marks_singletons)
+        marked = [(example.analysis, linked, example.gold or []) for example, linked in unseen]
+        return TrainedLinker(recipe, Weights(self._forests | weights.forests, weights.arrays), marked)
+
+    def finish(
+        self, trained: TrainedLinker, speakers: SpeakerModel, model_folder: Path, odds: float = 1.0
+    ) -> None:
+        """Train what follows the speakers, and store the model. A link's odds on new text are `odds` times
+        those on these documents."""
+        recipe, data, booster = trained.recipe, self._data, self._booster
+        weights = Weights(dict(trained.weights.forests), trained.weights.arrays)
+        spoken = [
+            (analysis, with_speakers(analysis.syntax, analysis.voices, linked, speakers), gold)
+            for analysis, linked, gold in trained.unseen
+        ]
+        weights.forests |= train_calibrator(recipe, weights.load(recipe), spoken, booster, odds)
         if self._learns_all:
-            analysis_of = {analysis.syntax: analysis for analysis in analyses}
-            unseen = [(analysis_of[e.discourse.syntax], linked, e.gold or []) for e, linked in linker.unseen]
-            spoken = ((a, with_speakers(a.syntax, a.voices, linked), gold) for a, linked, gold in unseen)
-            forests |= train_sources(spoken, booster)
+            analyses, linked, gold = zip(*spoken, strict=True)
+            final = calibrated(weights.load(recipe), analyses, linked)
+            weights.forests |= train_sources(zip(analyses, final, gold, strict=True), booster)
         details = {
+            "linker": recipe.name,
+            "ranks_edges": recipe.ranks_edges,
             "seed": booster.seed,
             "documents": len(self.parses),
             "genres": sorted({document.genre for document in (*data.documents, *data.people)}),
             "commercial_ok": all(document.commercial_ok for document in (*data.documents, *data.people)),
             **({"extends": self._start.checksum} if self._start else {}),
         }
-        save_coref_model(model_folder, forests, linker.arrays, details)
+        save_coref_model(model_folder, weights.forests, weights.arrays, details)
 
 
-def analyse_parses(parses: list[Syntax], encoder: Encoder | None, progress: Progress) -> Iterator[Analysis]:
+def analyse_parses(
+    parses: list[Syntax], it: ItClassifier, encoder: Encoder | None, progress: Progress
+) -> Iterator[Analysis]:
     progress.start("Reading", len(parses), "documents")
-    classifier = load_it_finder(fast=encoder is None).classifier
     for batch in batched_by_size(parses, lambda syntax: len(syntax.parsed.text), BATCH_CHARS):
-        yield from analyse(batch, classifier, encoder)
+        yield from analyse(batch, it, encoder)
         progress.advance(len(batch))
 
 
-def make_examples(data: TrainingData, analyses: list[Analysis], finder: MarkableFinder) -> Iterator[Example]:
+def make_examples(data: TrainingData, analyses: list[Analysis], linker: LearnedLinker) -> Iterator[Example]:
     items = [*data.documents, *data.people, *data.pronouns]
-    for number, (item, analysis) in enumerate(zip(items, analyses, strict=True)):
-        discourse, fold = analysis.discourse(finder), number % FOLDS
+    found = zip(items, analyses, linker.discourses(analyses), strict=True)
+    for number, (item, analysis, discourse) in enumerate(found):
+        fold = number % FOLDS
         if discourse is None:
             continue
         if isinstance(item, PronounCase):
-            yield Example(discourse, pronoun_labels(discourse, item), fold, weight=_PRONOUN_WEIGHT)
+            yield Example(analysis, discourse, pronoun_labels(discourse, item), fold, weight=_PRONOUN_WEIGHT)
             continue
         assert isinstance(item, GoldDocument)
         gold = place_clusters(analysis.syntax, item.clusters)
         if number < len(data.documents):
-            yield Example(discourse, complete_labels(discourse, gold), fold, gold)
+            yield Example(analysis, discourse, complete_labels(discourse, gold), fold, gold)
         else:
-            yield Example(discourse, people_labels(discourse, gold), fold, weight=_PEOPLE_WEIGHT)
+            yield Example(analysis, discourse, people_labels(discourse, gold), fold, weight=_PEOPLE_WEIGHT)

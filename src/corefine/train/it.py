@@ -20,7 +20,7 @@ from corefine.it.counts import Asker, all_queries, counts_of, evidence_table, fl
 from corefine.it.encoded import Ask, Consulting, read_sentences
 from corefine.it.model import Calibration, ItModel, combine, tree_input_names
 from corefine.it.observation import Observations
-from corefine.it.paper.candidates import Reading, read_it
+from corefine.it.paper.candidates import Construction, read_it
 from corefine.it.paper.rule import constants_for
 from corefine.it.trait_network import Network, TraitRows
 from corefine.numeric.columns import Floats, Ints
@@ -28,7 +28,7 @@ from corefine.numeric.trees import Forest
 from corefine.parse.parser import load_parser
 from corefine.parse.syntax import Syntax
 from corefine.results import IT_LABELS
-from corefine.train.boosting import Booster
+from corefine.train.boosting import Booster, most_useful
 from corefine.train.it_network import choose_vocabulary, fit_network
 from corefine.train.it_rule import calibrate_rule
 from corefine.workers.progress import SILENT, Progress
@@ -36,6 +36,8 @@ from corefine.workers.progress import SILENT, Progress
 FOLDS = 5
 MIN_EXAMPLES = 50
 INDICATORS = 150
+FEATURES_WITH_ENCODER = 35
+"""Beside the encoder, the trees gain next to nothing from the others."""
 ROUNDS = 70
 COPIES = 2
 """The trees see each example with this many of the indexes."""
@@ -51,7 +53,7 @@ TREE_SETTINGS = {
 @dataclass(frozen=True, slots=True)
 class TrainingSet:
     examples: list[GoldIt]
-    readings: list[Reading]
+    readings: list[Construction]
     observations: Observations
     allowed: NDArray[np.bool_]
     """For each example and label, whether the example may have it."""
@@ -100,7 +102,7 @@ class Answers:
     fluent: Floats
 
     @classmethod
-    def of(cls, index: Index, readings: Sequence[Reading]) -> "Answers":
+    def of(cls, index: Index, readings: Sequence[Construction]) -> "Answers":
         queries = list(map(all_queries, readings))
         counts = counts_of(queries, Asker(index.counter()).ask(queries))
         return cls(index.n_tokens, counts, fluency(readings, index.language_model))
@@ -120,7 +122,7 @@ def train_it(
     """Write the model to `folder`, the `it` part of a model folder. Returns the number of examples used.
 
     With indexes of several sizes, some with a language model, the model serves any index. They should
-    not hold the examples' own sentences. Without `encoder`, the model is one for `--fast`.
+    not hold the examples' own sentences. Without `encoder`, the model serves only `--fast`.
     """
     groundwork = Groundwork.of(examples, indexes, progress)
     groundwork.write_model(folder, encoder, progress)
@@ -158,8 +160,12 @@ class Groundwork:
             "sources": sorted({example.source for example in examples}),
             "commercial_ok": all(example.commercial_ok for example in examples),
         }
-        ask = partial(self.data.read, encoder) if encoder else None
-        fit_model(self.data, self.first, self.evidence, ask).save(folder, self.calibration, details)
+        fast = fit_model(self.data, self.first, self.evidence, None)
+        if encoder:
+            model = fit_model(self.data, self.first, self.evidence, partial(self.data.read, encoder))
+            model.save(folder, self.calibration, details, fast)
+        else:
+            fast.save(folder, self.calibration, details)
         progress.advance(1)
 
 
@@ -227,6 +233,9 @@ def fit_model(data: TrainingSet, first: FirstStage, evidence: Sequence[Floats], 
     names, inputs = tree_input_names(INDICATORS, bool(ask)), np.hstack(columns, dtype=np.float32)
     labels = np.where(data.allowed[first.rows[source]], scores, -np.inf).argmax(axis=1)
 
+    if ask:
+        kept = sorted(most_useful(_fit_trees(names, inputs, labels))[:FEATURES_WITH_ENCODER])
+        names, inputs = [names[column] for column in kept], inputs[:, kept]
     held_out = first.folds[source] < 2
     trial = Forest(_fit_trees(names, inputs[~held_out], labels[~held_out]))
     held_out &= data.representative[first.rows[source]]

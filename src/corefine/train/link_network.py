@@ -1,4 +1,4 @@
-"""Fit the network of `corefine.link.pair_network` to the trees' ranking loss, by AdamW."""
+"""Fit the network of `corefine.link.parsed.network` to the trees' ranking loss, by AdamW."""
 
 import re
 from functools import partial
@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from corefine.link.pair_network import PairNetwork, Ranges
+from corefine.link.parsed.network import PairNetwork, Ranges
 from corefine.numeric.columns import Floats, expand_ranges, group_starts
 from corefine.train.backpropagation import AdamW, backpropagate, dropout
 from corefine.train.boosting import Choices, ranking_slopes

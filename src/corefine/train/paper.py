@@ -40,7 +40,7 @@ PaperDocument = tuple[Syntax, list[Markable], Ints]
 
 def paper_document(syntax: Syntax, gold: list[GoldMention], finder: MarkableFinder) -> PaperDocument:
     """The markables as this method sees them, with every *it* that its own test lets through."""
-    markables = finder.find(syntax, pleonastic_decisions(syntax))
+    [markables] = finder.find([(syntax, pleonastic_decisions(syntax))])
     return syntax, markables, gold_clusters(markables, gold)
 
 

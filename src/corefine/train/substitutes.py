@@ -16,9 +16,8 @@ from corefine.rewrite.rewriter import FOREST
 from corefine.rewrite.sources import find_targets, source_pairs
 from corefine.train.alignment import GoldMention
 from corefine.train.boosting import Booster, Choices
+from corefine.train.calibration import Marked
 from corefine.train.labels import corefer, exact_clusters, gold_clusters
-
-Marked = tuple[Analysis, Linked, list[GoldMention]]
 
 _SETTINGS: dict[str, Any] = {"rounds": 300, "learning_rate": 0.05, "num_leaves": 4, "min_data_in_leaf": 80}
 _LEAST_PAIRS = 2000

@@ -9,7 +9,7 @@ from corefine.parse.tags import ADVERB_TAGS
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Construction:
     """An *it*, its matrix clause, and the clauses after that, in order."""
 
     context: Context
@@ -24,10 +24,10 @@ class Reading:
         return self.extraposed or (self.clauses[0] if self.clauses else None)
 
 
-def read_it(context: Context) -> Reading:
+def read_it(context: Context) -> Construction:
     matrix = find_matrix(context)
     clauses = find_clauses(context, matrix) if matrix.verb else ()
-    return Reading(context, matrix, clauses, _choose_extraposed(context, matrix, clauses))
+    return Construction(context, matrix, clauses, _choose_extraposed(context, matrix, clauses))
 
 
 def _choose_extraposed(context: Context, matrix: Matrix, clauses: tuple[Clause, ...]) -> Clause | None:

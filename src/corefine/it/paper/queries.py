@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from corefine.index.patterns import literal
 from corefine.it.context import Context
-from corefine.it.paper.candidates import Reading
+from corefine.it.paper.candidates import Construction
 from corefine.it.paper.clauses import WH_WORDS, Clause
 from corefine.it.paper.complements import Phrase
 from corefine.it.paper.matrix import BE, Matrix
@@ -30,7 +30,7 @@ _OBJECT_TAGS = NOUN_TAGS | {"DT", "PDT", "PRP", "PRP$", "CD", "$"}
 quote = lru_cache(maxsize=1 << 14)(literal)
 
 
-def build_queries(reading: Reading, clause: Clause) -> dict[str, str]:
+def build_queries(reading: Construction, clause: Clause) -> dict[str, str]:
     """The patterns, each under the name of its count. Only a clause that is not finite has all five."""
     context = reading.context
     it, others = subjects(reading)
@@ -84,7 +84,7 @@ def _after_verb(context: Context, verb: int) -> str:
     return join(particle, OBJECT_STUB if has_object else "")
 
 
-def subjects(reading: Reading) -> tuple[str, str]:
+def subjects(reading: Construction) -> tuple[str, str]:
     """What starts the query with *it*, and what starts the one with the other pronouns."""
     context, matrix = reading.context, reading.matrix
     if matrix.role in ("subject", "question") or _is_small_clause(matrix):
@@ -94,7 +94,7 @@ def subjects(reading: Reading) -> tuple[str, str]:
     return join(before, "it"), join(before, "this")
 
 
-def verb_phrase(reading: Reading) -> str:
+def verb_phrase(reading: Construction) -> str:
     """Section 3.2: the matrix verb in two tenses, its particle, and each complement cut down."""
     context, matrix = reading.context, reading.matrix
     if matrix.role in ("subject", "question"):
@@ -109,7 +109,7 @@ def _is_small_clause(matrix: Matrix) -> bool:
     return matrix.predicate is not None and matrix.predicate.kind in ("adjective", "noun")
 
 
-def _complements(reading: Reading) -> str:
+def _complements(reading: Construction) -> str:
     context, matrix = reading.context, reading.matrix
     rewritten = [rewrite(context, phrase) for phrase in matrix.complements]
     if len(rewritten) == 2 and matrix.complements[1].kind != "adjective":

@@ -8,7 +8,7 @@ from corefine.lexicon import Lexicon
 from corefine.link.pairs import Pairs, gather_pairs, same
 from corefine.link.paper.binding import is_reciprocal
 from corefine.link.paper.filters import UNKNOWN, Agreement, passes_filters, three_valued
-from corefine.link.words import Words
+from corefine.link.wording import Wording
 from corefine.mentions.finder import stands_alone
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import DEMONSTRATIVES
@@ -25,7 +25,7 @@ class NounPhrases:
     """The markables of a document, with what the attributes compare. Pairs hold indices of markables."""
 
     def __init__(self, syntax: Syntax, lexicon: Lexicon, markables: list[Markable]) -> None:
-        self._syntax, self._markables, self._words = syntax, markables, Words(syntax, lexicon, markables)
+        self._syntax, self._markables, self._words = syntax, markables, Wording(syntax, lexicon, markables)
         self.is_noun_phrase = np.array([_is_noun_phrase(syntax, markable) for markable in markables])
         agreements = [Agreement.of(syntax, markable) for markable in markables]
         self._strings = [_plain_string(syntax, markable) for markable in markables]

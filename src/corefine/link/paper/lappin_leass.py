@@ -5,7 +5,7 @@ and superlatives, in its seven constructions, which auxiliaries and *not* may va
 """
 
 from corefine.it.context import find_contexts
-from corefine.it.paper.candidates import Reading, read_it
+from corefine.it.paper.candidates import Construction, read_it
 from corefine.it.paper.matrix import BE
 from corefine.lexicon.word_lists import word_set
 from corefine.parse.syntax import Syntax
@@ -24,7 +24,7 @@ def pleonastic_tokens(syntax: Syntax) -> set[int]:
     return {context.token for context in contexts if _is_pleonastic(read_it(context))}
 
 
-def _is_pleonastic(reading: Reading) -> bool:
+def _is_pleonastic(reading: Construction) -> bool:
     context, matrix, clause = reading.context, reading.matrix, reading.focus
     if clause is None:
         return False

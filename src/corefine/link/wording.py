@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import chain, count
+from functools import cached_property
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -11,14 +12,16 @@ from numpy.typing import NDArray
 from corefine.lexicon import Lexicon
 from corefine.mentions.markable import Markable
 from corefine.names import initials
-from corefine.numeric.columns import Ints, expand_ranges
+from corefine.numeric.columns import Ints
 from corefine.parse.syntax import Syntax
 
-WIDTH = 5
+_WIDTH = 5
 _HYPERNYMS = 8
 
+Rows = NDArray[np.int32]
 
-class Words:
+
+class Wording:
     def __init__(self, syntax: Syntax, lexicon: Lexicon, markables: list[Markable]) -> None:
         self._numbers: defaultdict[Hashable, int] = defaultdict(count().__next__)
         self._numbers[""] = self._numbers[()] = self._numbers[None]
@@ -32,7 +35,7 @@ class Words:
             texts.append(tuple(lowers[first : stop - (syntax.tags[stop - 1] == "POS")]))
         heads = [m.pronoun.family if m.pronoun else lemmas[m.head] for m in markables]
         names = [markable.name for markable in markables]
-        senses = [markable.sense for markable in markables]
+        self._senses = [markable.sense for markable in markables]
 
         self.head = self._column(
             ("verb", head) if markable.kind == "verb" else head
@@ -62,23 +65,37 @@ class Words:
         )
         verbs = {head for head, markable in zip(heads, markables, strict=True) if markable.kind == "verb"}
         self.verbs = self._rows(
-            _source_verbs(lexicon, head, verbs) if markable.kind == "nominal" else ()
+            _source_verbs(lexicon, head, verbs) if verbs and markable.kind == "nominal" else ()
             for head, markable in zip(heads, markables, strict=True)
         )
         """The verbs of the document that the head noun derives from, the likest first."""
-        self.synsets = _padded([sense.synsets if sense else () for sense in senses], 3)
-        # Later synsets are the more specific ones.
-        self.hypernyms = _padded(
-            (sorted(sense.hypernyms)[-_HYPERNYMS:] if sense else () for sense in senses), _HYPERNYMS
-        )
+        self.likest_verb = self.verbs[:, 0]
+        self.synsets = _padded([sense.synsets if sense else () for sense in self._senses], 3)
         # On a book, the keys outweigh the columns.
         del self._numbers
+
+    @cached_property
+    def hypernyms(self) -> Rows:
+        # Later synsets are the more specific ones.
+        return _padded((sorted(s.hypernyms)[-_HYPERNYMS:] if s else () for s in self._senses), _HYPERNYMS)
+
+    @cached_property
+    def first_synset(self) -> Rows:
+        return self.synsets[:, :1].copy()
+
+    @cached_property
+    def head_row(self) -> Rows:
+        return self.head[:, None].astype(np.int32)
+
+    @cached_property
+    def content(self) -> Rows:
+        return np.concatenate([self.head_row, self.before, self.after], axis=1)
 
     def _column(self, keys: Iterable[Hashable]) -> Ints:
         return np.fromiter(map(self._numbers.__getitem__, keys), dtype=np.int64)
 
-    def _rows(self, rows: Iterable[Sequence[Hashable]]) -> Ints:
-        return _padded(rows, WIDTH, self._numbers.__getitem__)
+    def _rows(self, rows: Iterable[Sequence[Hashable]]) -> Rows:
+        return _padded(rows, _WIDTH, self._numbers.__getitem__)
 
 
 def _source_verbs(lexicon: Lexicon, noun: str, verbs: set[str]) -> list[tuple[str, str]]:
@@ -86,12 +103,8 @@ def _source_verbs(lexicon: Lexicon, noun: str, verbs: set[str]) -> list[tuple[st
     return [("verb", verb) for _, verb in found]
 
 
-def _padded(rows: Iterable[Sequence[Any]], width: int, number: Callable[[Any], int] = int) -> NDArray:
-    """Most rows are short or empty, so only what they hold is copied."""
-    listed = list(rows)
-    lengths = np.fromiter(map(len, listed), dtype=np.int64)
-    row, column = expand_ranges(np.zeros_like(lengths), lengths)
-    values, fits = np.fromiter(map(number, chain.from_iterable(listed)), dtype=np.int64), column < width
-    table = np.zeros((len(listed), width), dtype=np.int32)
-    table[row[fits], column[fits]] = values[fits]
-    return table
+def _padded(rows: Iterable[Sequence[Any]], width: int, number: Callable[[Any], int] = int) -> Rows:
+    cells, padding = [], [0] * width
+    for row in rows:
+        cells += [*map(number, row[:width]), *padding[len(row) :]] if row else padding
+    return np.array(cells, dtype=np.int32).reshape(-1, width)

@@ -1,12 +1,11 @@
 """The encoder's view of a document's mentions: traits, candidates and features, all named `encoder_...`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
-from corefine.encode.encoder import Encoder, Reading
 from corefine.encode.inputs import CLASSES, READ_SCHEMES, SCHEMES
+from corefine.link.analysis import Encoding
 from corefine.link.pairs import Pairs
 from corefine.mentions.encoded_spans import LEAST_CHANCE
 from corefine.mentions.markable import Markable
@@ -15,6 +14,7 @@ from corefine.numeric.columns import (
     Flags,
     Floats,
     Ints,
+    as_floats,
     expand_ranges,
     ranks_in_groups,
     softmax_with_none,
@@ -27,14 +27,6 @@ _UNREAD = -12.0
 _LIKELIEST, _LEAST_PROBABILITY = 8, 0.001
 _LIKEST, _LEAST_LIKENESS = 3, -1.0
 _NAMED_CLASSES = ("person", "organization", "place", "event", "abstract", "object", "time")
-
-
-@dataclass(frozen=True, slots=True)
-class Encoding:
-    """An encoder with its reading of one document."""
-
-    encoder: Encoder
-    reading: Reading
 
 
 class EncodedMentions:
@@ -50,11 +42,13 @@ class EncodedMentions:
         logits = np.vstack([reading.logits, np.full(READ_SCHEMES, _UNREAD)])[self._span]
         weights = np.exp(np.vstack([reading.classes, np.zeros(len(CLASSES))])[self._span].clip(max=30))
         shares = weights / weights.sum(axis=1, keepdims=True)
-        return {
-            "encoder_chance": self.chance,
-            **{f"encoder_{name}": column for name, column in zip(SCHEMES, logits.T, strict=False)},
-            **{f"encoder_{name}": shares[:, CLASSES.index(name)] for name in _NAMED_CLASSES},
-        }
+        return as_floats(
+            {
+                "encoder_chance": self.chance,
+                **{f"encoder_{name}": column for name, column in zip(SCHEMES, logits.T, strict=False)},
+                **{f"encoder_{name}": shares[:, CLASSES.index(name)] for name in _NAMED_CLASSES},
+            }
+        )
 
     def with_near(self, pairs: Pairs, asks: Flags, usable: Flags) -> Iterator[Pairs]:
         """`pairs`, and each of `asks` with the likely mentions just before it. These are many, so they are
@@ -83,13 +77,13 @@ class EncodedMentions:
             scores[1] + self._log_chance[a] + self._log_chance[b], np.float32(_UNREAD)
         )
 
-    def shortlist(self, pairs: Pairs, wanted: Flags) -> tuple[Pairs, Features]:
-        """The pairs that are `wanted` or that the encoder favours, with what it says of them."""
+    def shortlist(self, pairs: Pairs) -> tuple[Pairs, Features]:
+        """The pairs that the encoder favours, with what it says of them."""
         anaphor = pairs.anaphor
         likeness, score = self.compare(anaphor, pairs.antecedent)
         probability = softmax_with_none(score, anaphor)
         rank, likeness_rank = ranks_in_groups(score, anaphor), ranks_in_groups(likeness, anaphor)
-        keep = wanted | ((rank < _LIKELIEST) & (probability > _LEAST_PROBABILITY))
+        keep = (rank < _LIKELIEST) & (probability > _LEAST_PROBABILITY)
         keep |= (likeness_rank < _LIKEST) & (likeness > _LEAST_LIKENESS)
         features: Features = {
             "encoder_score": score,

@@ -1,0 +1,1 @@
+"""The default linker: trees that correct what the encoder reads."""

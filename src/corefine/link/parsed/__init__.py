@@ -1,0 +1,1 @@
+"""The linker of `--fast`, which reads only the parse."""

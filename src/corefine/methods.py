@@ -1,0 +1,66 @@
+"""The ways from parsed texts to chains. A resolver chooses one when it is loaded."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from corefine.calibration import calibrated
+from corefine.encode.encoder import Encoder
+from corefine.it.classifier import ItClassifier
+from corefine.link.analysis import Analysis, Encoding
+from corefine.link.learned import LearnedLinker
+from corefine.link.links import Linked
+from corefine.link.paper.linker import PaperLinker
+from corefine.link.paper.pleonastic import pleonastic_decisions
+from corefine.mentions.finder import MarkableFinder
+from corefine.parse.syntax import Syntax
+from corefine.speakers.assignment import with_speakers
+from corefine.speakers.model import SpeakerModel
+from corefine.voices.layout import read_voices
+
+
+class Method(Protocol):
+    def analyse(self, parses: Sequence[Syntax]) -> list[Analysis]: ...
+
+    def link(self, analyses: Sequence[Analysis]) -> list[Linked]: ...
+
+
+@dataclass(frozen=True)
+class LearnedMethod:
+    it: ItClassifier
+    encoder: Encoder | None
+    linker: LearnedLinker
+    speakers: SpeakerModel
+
+    def analyse(self, parses: Sequence[Syntax]) -> list[Analysis]:
+        return analyse(parses, self.it, self.encoder)
+
+    def link(self, analyses: Sequence[Analysis]) -> list[Linked]:
+        drawn = zip(analyses, self.linker.link(analyses), strict=True)
+        spoken = [with_speakers(each.syntax, each.voices, linked, self.speakers) for each, linked in drawn]
+        return calibrated(self.linker, analyses, spoken)
+
+
+@dataclass(frozen=True)
+class PaperMethod:
+    finder: MarkableFinder
+    linker: PaperLinker
+
+    def analyse(self, parses: Sequence[Syntax]) -> list[Analysis]:
+        return [Analysis(each, read_voices(each), pleonastic_decisions(each), None) for each in parses]
+
+    def link(self, analyses: Sequence[Analysis]) -> list[Linked]:
+        markables = self.finder.find([(each.syntax, each.it) for each in analyses])
+        return list(map(self.linker.link, (each.syntax for each in analyses), markables))
+
+
+def analyse(parses: Sequence[Syntax], it: ItClassifier, encoder: Encoder | None) -> list[Analysis]:
+    """Training and inference both go this way."""
+    encodings = [Encoding(encoder, encoder.read(each)) if encoder and each.size else None for each in parses]
+    # The model of *it* asks its own encoder, unless this is the same one and has the answers already.
+    is_shared = encoder is not None and it.encoder is not None and encoder.has_weights_of(it.encoder)
+    decisions = [
+        it.classify([syntax], {syntax: read.reading.it} if read and is_shared else None)[0]
+        for syntax, read in zip(parses, encodings, strict=True)
+    ]
+    return list(map(Analysis, parses, map(read_voices, parses), decisions, encodings))
