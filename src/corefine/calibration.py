@@ -1,7 +1,8 @@
 """Make the score of every link the probability that it is right, once nothing will move it any more.
 
 The rankers' own scores run high: they were given credit for a mention with a wrong edge, and a chosen link
-is the best of several guesses. Only a link that the user or the file's structure made stays certain.
+is the best of several guesses. A link that the user or the file's structure made stays certain, and one
+that a contract's definition made keeps the rate that was counted for those.
 """
 
 from collections.abc import Callable, Sequence
@@ -20,6 +21,8 @@ from corefine.numeric.columns import logistic
 
 FOREST = "score"
 _BY_SPEAKER = "by_speaker"
+# A link that a label or a signature made owes nothing to the words of its two mentions.
+_OF_LAYOUT = ("probability", _BY_SPEAKER, "in_turn", "a_family")
 _HIGHEST = 0.9999
 
 _RECIPES: dict[str, Callable[["LinkFeatures"], NDArray]] = {
@@ -42,6 +45,12 @@ class LinkFeatures(TwoMentions):
         super().__init__(discourse, Pairs(np.array(numbers), np.array(antecedents)[numbers]))
         self.links = links
 
+    def compute(self, name: str) -> NDArray:
+        column = super().compute(name)
+        if name.startswith("_") or name in _OF_LAYOUT or not len(self.discourse.voices.nameplates):
+            return column
+        return np.where(self[_BY_SPEAKER] & self["in_turn"], np.nan, column)
+
 
 def link_features(
     linker: LearnedLinker, analysis: Analysis, linked: Linked, speakers: bool = True
@@ -50,7 +59,7 @@ def link_features(
     guessed = [
         number
         for number, link in enumerate(linked.links)
-        if link and (link.method == "model" or (speakers and link.score < 1))
+        if link and (link.method == "model" or (speakers and link.method == "speaker" and link.score < 1))
     ]
     return (
         LinkFeatures(linker.view(analysis, linked.markables), list(linked.links), guessed)

@@ -107,7 +107,9 @@ class Resolver(Reloadable):
         """Texts share no call of the parser: BLAS rounds a row by its place in the matrix, which can move a
         score, and an update must give the rows of a fresh run."""
         [parsed] = self._parser.parse([source], stock_docs=stock_docs)
-        return Syntax(replace(parsed, speaker_labels=source.speaker_labels))
+        if source.mentions and (cuts := parsed.within_tokens([*chain.from_iterable(source.mentions)])):
+            [parsed] = self._parser.parse([source], cuts=cuts)
+        return Syntax(replace(parsed, speaker_labels=source.speaker_labels, mentions=source.mentions))
 
     def _rewritten(self, source: Source, analysis: Analysis, linked: Linked, found: Resolution) -> Resolution:
         found = self._rewriter.rewrite(found, analysis.syntax, analysis.voices, linked, analysis.encoding)

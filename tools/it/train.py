@@ -1,4 +1,4 @@
-"""Train both shipped models of *it*: python tools/it/train.py DATA [MODEL_FOLDER]"""
+"""Train the shipped model of *it*: python tools/it/train.py DATA [MODEL_FOLDER]"""
 
 import argparse
 import sys
@@ -19,13 +19,12 @@ def main() -> None:
     parser.add_argument("model", type=Path, nargs="?", default=PACKAGE_DATA / "models")
     arguments = parser.parse_args()
     examples, built = training_examples(arguments.data), indexes(arguments.data)
-    default, fast = arguments.model / "it", arguments.model / "fast/it"
+    folder = arguments.model / "it"
     with progress_bars() as progress:
         groundwork = Groundwork.of(examples, list(built.values()), progress)
-        groundwork.write_model(fast, None, progress)
-        groundwork.write_model(default, Encoder(model_part(None, "encoder")), progress)
+        groundwork.write_model(folder, Encoder(model_part(None, "encoder")), progress)
     used = len(groundwork.data.examples)
-    trained = f"Trained {default} and {fast} on {used:,} examples and {len(built)} indexes."
+    trained = f"Trained {folder} on {used:,} examples and {len(built)} indexes."
     say(stand_in_note(arguments.data) + trained)
 
 

@@ -51,7 +51,7 @@ def _mentions(
     for number, (markable, link, entity) in enumerate(
         zip(linked.markables, linked.links, entity_of, strict=True)
     ):
-        start, end = starts[markable.first], ends[markable.stop - 1]
+        start, end = markable.given or (starts[markable.first], ends[markable.stop - 1])
         semantic_class, kind, head = markable.semantic_class, markable.kind, markable.head
         if kind == "nominal" and markable.name:
             # "Her son, Sam" is a mention by name.

@@ -76,8 +76,9 @@ class Linked:
         return firsts
 
     def without_singletons_but(self, keep: list[bool]) -> "Linked":
-        """Drop the markables that are in no chain, unless `keep` says otherwise."""
+        """Drop the markables that are in no chain, unless `keep` or the user says otherwise."""
         linked = {link.antecedent for link in self.links if link}
+        linked |= {number for number, markable in enumerate(self.markables) if markable.given}
         kept = [number for number, link in enumerate(self.links) if link or number in linked or keep[number]]
         new_number = {old: new for new, old in enumerate(kept)}
         links = (self.links[number] for number in kept)

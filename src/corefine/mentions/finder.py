@@ -13,6 +13,7 @@ from corefine.mentions.capitals import reread_capitals
 from corefine.mentions.defined_terms import defined_terms
 from corefine.mentions.edge_features import Edges
 from corefine.mentions.encoded_spans import ReadSpans
+from corefine.mentions.given import with_given
 from corefine.mentions.heads import Heads, find_heads
 from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import DEMONSTRATIVES
@@ -73,7 +74,7 @@ class MarkableFinder:
     def _described(self, syntax: Syntax, proposed: list[Markable]) -> list[Markable]:
         markables: list[Markable] = []
         absorbed: set[int] = set()
-        for markable in _without_definitions(syntax, _trimmed(syntax, proposed)):
+        for markable in with_given(syntax, _without_definitions(syntax, _trimmed(syntax, proposed))):
             repeated = markables and (markables[-1].first, markables[-1].stop) == (
                 markable.first,
                 markable.stop,
@@ -81,7 +82,7 @@ class MarkableFinder:
             is_part = (
                 markable.head in absorbed and not markable.coordinated and markable.chance < _LIKELY_APART
             )
-            if not (repeated or is_part):
+            if markable.given or not (repeated or is_part):
                 markables.append(markable)
                 describe(syntax, self.lexicon, markable)
                 absorbed.update(_parts(syntax, markable))

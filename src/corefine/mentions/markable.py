@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from corefine.lexicon import NounSense
 from corefine.lexicon.gender import GenderCounts
 from corefine.mentions.pronouns import FAMILIES, Person, Pronoun
+from corefine.source import Span
 
 
 @dataclass(slots=True)
@@ -41,6 +42,8 @@ class Markable:
     """Only the encoder takes it for a phrase, and not surely."""
     read_class: str = ""
     """The class that the encoder is sure of."""
+    given: Span | None = None
+    """Its characters, if the user gave it."""
     in_chain: float = 1.0
     """The linker's probability that it is in a chain."""
     anaphoric: float = 1.0

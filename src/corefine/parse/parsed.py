@@ -1,6 +1,7 @@
 """A parsed text, as every later stage sees it."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,10 +23,17 @@ class ParsedText:
     """The index of the first token of each paragraph."""
     speaker_labels: tuple[Span, ...] = ()
     """Those of the Source, if the user or the file gave any."""
+    mentions: tuple[Span, ...] = ()
+    """Those of the Source."""
 
     def tokens_at(self, start: int, end: int) -> tuple[int, int]:
         """The first of the tokens that these characters touch, and the one past the last."""
         return int(self.ends.searchsorted(start, "right")), int(self.starts.searchsorted(end))
+
+    def within_tokens(self, offsets: list[int]) -> list[int]:
+        """Those of the offsets that fall between two characters of one token."""
+        inside = self.starts.searchsorted(offsets) > self.ends.searchsorted(offsets, "right")
+        return sorted(set(compress(offsets, inside)))
 
     def offsets(self, first: int, stop: int) -> tuple[int, int]:
         """The place in `text` of the tokens from `first` up to `stop`."""

@@ -62,13 +62,15 @@ class Parser:
         entities: bool = True,
         only_near: re.Pattern[str] | None = None,
         stock_docs: Sequence[Doc] = (),
+        cuts: Sequence[int] = (),
     ) -> list[ParsedText]:
         """With `only_near`, passages in which that pattern does not occur are left out. `stock_docs` are the
-        same texts as the stock pipeline has analysed them; what fits of that is not parsed again."""
+        same texts as the stock pipeline has analysed them; what fits of that is not parsed again. No token of
+        a single text runs across the offsets `cuts`."""
         sources = [Source(text) if isinstance(text, str) else text for text in texts]
         masked = [mark_sentences(mask(source.text), source.sentences) for source in sources]
         pieces = [
-            [piece for piece in split_pieces(text) if only_near is None or only_near.search(piece.text)]
+            [piece for piece in split_pieces(text, cuts) if only_near is None or only_near.search(piece.text)]
             for text in masked
         ]
         lenders = [Lender.of(doc, text) for doc, text in zip(stock_docs, masked, strict=False)] or [

@@ -109,9 +109,9 @@ def _hide_note(match: re.Match[str]) -> str:
     return match[0].removesuffix(match[1]) + _BLANK * len(match[1])
 
 
-def split_pieces(text: str) -> Iterator[Piece]:
+def split_pieces(text: str, cuts: Sequence[int] = ()) -> Iterator[Piece]:
     """A blank line ends a paragraph. The line breaks that `mask` has left are wraps, and count as spaces."""
-    seen = 0
+    seen, text = 0, " ".join(text[start:end] for start, end in pairwise([0, *cuts, len(text)]))
     for paragraph in _PARAGRAPH_BREAK.split(_plain_characters(text)):
         for number, piece in enumerate(chain.from_iterable(map(_cut, paragraph.split(_SENTENCE_MARK)))):
             yield Piece(piece, seen, number == 0)

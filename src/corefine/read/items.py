@@ -16,10 +16,11 @@ class Document:
     metadata: dict[str, str] = field(default_factory=dict)
     speaker_labels: tuple[Span, ...] = ()
     sentences: tuple[tuple[Span, ...], ...] = ()
+    mentions: tuple[Span, ...] = ()
     conllu: GivenLines | None = None
 
     def as_source(self) -> Source:
-        return Source(self.text, self.speaker_labels, self.sentences)
+        return Source(self.text, self.speaker_labels, self.sentences, self.mentions)
 
 
 @dataclass(frozen=True, slots=True)

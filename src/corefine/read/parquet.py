@@ -54,7 +54,7 @@ def _rows(table: pq.ParquetFile, group: int, columns: Columns) -> Iterator[dict[
     wanted = [
         field.name
         for field in table.schema_arrow
-        if field.name in (*columns, *NESTED_COLUMNS) or _is_plain(field.type)
+        if field.name in (*columns, *NESTED_COLUMNS, "mentions") or _is_plain(field.type)
     ]
     for batch in table.iter_batches(_BATCH_ROWS, [group], wanted, use_threads=False):
         schema = pa.schema(map(_with_times_as_text, batch.schema))

@@ -1,16 +1,17 @@
 """What JSONL, CSV and Parquet share: finding the columns and making a document of a row."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
+from itertools import chain
 from typing import Any, NamedTuple
 
 from corefine.errors import CorefineError
 from corefine.read.items import Document, ReadError, ReadOptions
 from corefine.read.streams import OpenFile
 from corefine.read.subtokens import from_subtokens
-from corefine.source import Source
+from corefine.source import Source, Span
 
 NESTED_COLUMNS = ("turns", "sentences", "speakers", "subtoken_map", "sentence_map", "metadata")
 _NAMED_FIELDS = ("title", "author", "date", "url")
@@ -58,6 +59,37 @@ def make_document(file: OpenFile, number: int, row: Mapping[Any, Any], columns: 
 
 
 def record_source(row: Mapping[Any, Any], text_column: str | None) -> Source:
+    source, mentions = _words_of(row, text_column), row.get("mentions")
+    spans = list(filter(None, map(_as_span, mentions))) if isinstance(mentions, list) else []
+    if not spans:
+        return source
+    if source.sentences and not row.get(text_column):
+        tokens = list(chain.from_iterable(source.sentences))
+        spans = [
+            _in_characters(span, tokens, row.get("subtoken_map") or range(len(tokens))) for span in spans
+        ]
+    return replace(source, mentions=tuple(spans))
+
+
+def _as_span(mention: Any) -> Any:
+    """None for what is another kind of mention, such as a tweet's "@ann"."""
+    match mention:
+        case {"start": start, "end": end} | [int(start), end] | [int(start), end, str()]:
+            return [start, end]
+    return None
+
+
+def _in_characters(mention: list[Any], tokens: list[Span], token_of: Sequence[int]) -> Span:
+    """In a record of tokens, a mention is its first and last token, as a member of `clusters` is."""
+    match mention:
+        case [int(first), int(last)] if 0 <= first <= last < len(token_of) and token_of[last] < len(tokens):
+            return tokens[token_of[first]][0], tokens[token_of[last]][1]
+    raise ReadError(
+        f"the mention {mention!r:.40} is not a first and a last token from 0 to {len(token_of) - 1}"
+    )
+
+
+def _words_of(row: Mapping[Any, Any], text_column: str | None) -> Source:
     text, turns, sentences = row.get(text_column), row.get("turns"), row.get("sentences")
     if not text and isinstance(turns, list) and turns:
         return Source.from_turns(turns)

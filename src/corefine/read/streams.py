@@ -41,6 +41,7 @@ class OpenFile:
             metadata,
             body.speaker_labels,
             body.sentences,
+            body.mentions,
         )
 
 

@@ -89,7 +89,9 @@ def _is_pipe(path: Path) -> bool:
 
 
 def text_key(document: Document) -> bytes:
-    known = orjson.dumps([document.speaker_labels, document.sentences, *filter(None, [document.conllu])])
+    known = orjson.dumps(
+        [document.speaker_labels, document.sentences, *filter(None, [document.conllu, document.mentions])]
+    )
     return hashlib.sha256(known + document.text.encode(errors="surrogatepass")).digest()
 
 

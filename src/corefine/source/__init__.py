@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby, islice
 
 from corefine.errors import CorefineError
+from corefine.source.mentions import checked_mentions
 from corefine.source.tokens import Span, TokenRange, detokenize, token_ranges
 
 __all__ = ["SENDER_FIELD", "UNKNOWN_SPEAKER", "Source", "Span", "TokenRange", "join_turns", "token_ranges"]
@@ -24,6 +25,12 @@ class Source:
     """Where `text` names the speaker of a turn. A colon follows, and the turn runs up to the next label."""
     sentences: tuple[tuple[Span, ...], ...] = ()
     """The user's own tokens, if the text was given as such. Speaker labels are not among them."""
+    mentions: tuple[Span, ...] = ()
+    """The user's own, in characters. They are always among the mentions of the result, with these edges."""
+
+    def __post_init__(self) -> None:
+        if self.mentions != ():
+            object.__setattr__(self, "mentions", checked_mentions(self.mentions, len(self.text)))
 
     @classmethod
     def from_turns(cls, turns: Iterable[tuple[Speaker, str] | Mapping[str, object]]) -> "Source":

@@ -41,6 +41,9 @@ def _mentions(
     for number, markable in enumerate(markables):
         place = bisect_right(edges, markable.head)
         first, stop = edges[place - 1 : place + 1]
+        if markable.given:
+            spans[markable.first, -markable.stop] = markable, number
+            continue
         if first in plate_firsts:
             held.setdefault(first, number)
             continue
@@ -49,9 +52,10 @@ def _mentions(
             markable = _cut(syntax, markable, max(markable.first, first), min(markable.stop, stop))
         spans.setdefault((markable.first, -markable.stop), (markable, number))
     for plate in plates:
-        origin = held.get(plate.first, -1)
+        given, origin = spans.get((plate.first, -plate.stop), (None, held.get(plate.first, -1)))
         found = markables[origin] if origin >= 0 else None
         label = _label(syntax, plate, found)
+        label.given = given.given if given else None
         if not are_people and not (found and found.semantic_class == "person"):
             label.semantic_class, label.gender = "organisation", "neuter"
         spans[plate.first, -plate.stop] = label, origin
