@@ -4,10 +4,10 @@ import string
 from dataclasses import replace
 
 import transformers
+from encoder.teach import Lesson
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
 from corefine.evaluate.it_gold import GoldIt
-from corefine.train.encoder.teach import Lesson
 
 SPECIAL = {0: "[PAD]", 1: "<pad>", 100: "[UNK]", 101: "[CLS]", 102: "[SEP]"}
 WORDS = "a it she he later bought found sold painted watched neighbours ."

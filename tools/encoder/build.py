@@ -10,6 +10,8 @@ from pathlib import Path
 
 from encoder.lessons import lessons
 from encoder.passages import corpus_texts, novels, passages, relearning_passages
+from encoder.recipe import Recipe, build_encoder
+from encoder.slim import Slimming, slim
 from sources.github import GitHub
 
 from corefine.cli.console import progress_bars, say
@@ -17,8 +19,6 @@ from corefine.crawl.transfer import Server
 from corefine.errors import CorefineError
 from corefine.storage.files import published
 from corefine.storage.shipped import model_part
-from corefine.train.encoder.recipe import Recipe, build_encoder
-from corefine.train.encoder.slim import Slimming, slim
 
 
 def main() -> None:

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from coref.train import written_documents
+from coref.material import written_documents
+from encoder.teach import Lesson
 from it.material import training_examples
 
 from corefine.evaluate import datasets
@@ -16,7 +17,6 @@ from corefine.evaluate.gold_conllu import read_sentences
 from corefine.evaluate.gold_gap import PronounCase
 from corefine.lexicon.word_lists import word_set
 from corefine.read.conllu import Sentence, Word
-from corefine.train.encoder.teach import Lesson
 
 OUTSIDE_PHRASE = word_set("case cc mark cop aux nsubj csubj expl advcl parataxis discourse obl")
 PARTS_OF_PHRASES = word_set("compound flat appos expl fixed goeswith")

@@ -71,6 +71,8 @@ class TrainedLinker:
     weights: Weights
     unseen: list[Marked]
     """The fully annotated documents, each as linked by models that never saw it."""
+    people: list[Marked]
+    """Likewise those that mark only people."""
 
 
 class CorefTrainer:
@@ -128,25 +130,39 @@ class CorefTrainer:
                 )
             trainer = LinkerTrainer(recipe, start, examples, self._booster, self._progress)
             weights, unseen = trainer.train(data.marks_singletons)
-        marked = [(example.analysis, linked, example.gold or []) for example, linked in unseen]
-        return TrainedLinker(recipe, Weights(self._forests | weights.forests, weights.arrays), marked)
+        marked: dict[bool, list[Marked]] = {True: [], False: []}
+        for example, linked in unseen:
+            marked[example.complete].append((example.analysis, linked, example.gold or []))
+        weights = Weights(self._forests | weights.forests, weights.arrays)
+        return TrainedLinker(recipe, weights, marked[True], marked[False])
 
     def finish(
-        self, trained: TrainedLinker, speakers: SpeakerModel, model_folder: Path, odds: float = 1.0
+        self,
+        trained: TrainedLinker,
+        speakers: SpeakerModel,
+        model_folder: Path,
+        odds: float = 1.0,
+        transcripts: Sequence[Marked] = (),
     ) -> None:
         """Train what follows the speakers, and store the model. A link's odds on new text are `odds` times
-        those on these documents."""
+        those on these documents. `transcripts` teach only the calibrator."""
         recipe, data, booster = trained.recipe, self._data, self._booster
         weights = Weights(dict(trained.weights.forests), trained.weights.arrays)
-        spoken = [
-            (analysis, with_speakers(analysis.syntax, analysis.voices, linked, speakers), gold)
-            for analysis, linked, gold in trained.unseen
-        ]
-        weights.forests |= train_calibrator(recipe, weights.load(recipe), spoken, booster, odds)
+        spoken, people, turns = (
+            [
+                (each, with_speakers(each.syntax, each.voices, linked, speakers), gold)
+                for each, linked, gold in part
+            ]
+            for part in (trained.unseen, trained.people, transcripts)
+        )
+        weights.forests |= train_calibrator(recipe, weights.load(recipe), spoken + turns, booster, odds)
         if self._learns_all:
-            analyses, linked, gold = zip(*spoken, strict=True)
-            final = calibrated(weights.load(recipe), analyses, linked)
-            weights.forests |= train_sources(zip(analyses, final, gold, strict=True), booster)
+            linker = weights.load(recipe)
+            final, final_people = (
+                [(each, calibrated(linker, [each], [linked])[0], gold) for each, linked, gold in part]
+                for part in (spoken, people)
+            )
+            weights.forests |= train_sources(final, booster, final_people)
         details = {
             "linker": recipe.name,
             "ranks_edges": recipe.ranks_edges,
@@ -181,6 +197,8 @@ def make_examples(data: TrainingData, analyses: list[Analysis], linker: LearnedL
         assert isinstance(item, GoldDocument)
         gold = place_clusters(analysis.syntax, item.clusters)
         if number < len(data.documents):
-            yield Example(analysis, discourse, complete_labels(discourse, gold), fold, gold)
+            yield Example(analysis, discourse, complete_labels(discourse, gold), fold, gold, complete=True)
         else:
-            yield Example(analysis, discourse, people_labels(discourse, gold), fold, weight=_PEOPLE_WEIGHT)
+            yield Example(
+                analysis, discourse, people_labels(discourse, gold), fold, gold, weight=_PEOPLE_WEIGHT
+            )

@@ -21,12 +21,10 @@ class Example:
     labels: Labels
     fold: int
     gold: list[GoldMention] | None = None
-    """Given where every chain is marked. Only such a document can teach which mentions are in one."""
+    """None for a text with one marked pronoun."""
+    complete: bool = False
+    """Every chain is marked. Only such a document can teach which mentions are in one."""
     weight: float = 1.0
-
-    @property
-    def complete(self) -> bool:
-        return self.gold is not None
 
 
 def mention_targets(example: Example) -> Features:

@@ -57,7 +57,7 @@ class LinkerTrainer:
         """One without each fold, then one with all."""
 
     def train(self, singletons: bool) -> tuple[Weights, list[tuple[Example, Linked]]]:
-        """The linker, and each complete example as linked by models that never saw it. With `singletons`, the
+        """The linker, and each annotated document as linked by models that never saw it. With `singletons`, the
         annotation marks them, and one more forest learns what counts as a mention."""
         names = [name for name in MENTION_FORESTS if name in self._recipe.features]
         if not singletons:
@@ -71,13 +71,11 @@ class LinkerTrainer:
         self._train_chains(ranked)
         unseen = {}
         for linker, examples in self._held_out():
-            complete = [example for example in examples if example.complete]
-            discourses = [example.discourse for example in complete]
-            links = linker.link_chains(discourses, [ranked[example] for example in complete])
-            unseen.update(zip(complete, map(linker.finish, discourses, links), strict=True))
-        return self._weights[-1], [
-            (example, unseen[example]) for example in self._examples if example.complete
-        ]
+            marked = [example for example in examples if example.gold is not None]
+            discourses = [example.discourse for example in marked]
+            links = linker.link_chains(discourses, [ranked[example] for example in marked])
+            unseen.update(zip(marked, map(linker.finish, discourses, links), strict=True))
+        return self._weights[-1], [(each, unseen[each]) for each in self._examples if each in unseen]
 
     def _train_mentions(self, names: list[str]) -> None:
         for linker, examples in self._held_out():

@@ -9,6 +9,8 @@ from stories import TEXT
 pytest.importorskip("torch")
 
 import torch
+from encoder import recipe
+from encoder.recipe import Recipe, Teacher, build_encoder
 from toy_encoders import toy_lessons, write_base
 
 from corefine.encode.encoder import Encoder
@@ -18,10 +20,8 @@ from corefine.encode.passage import Passage
 from corefine.encode.vocabulary import Vocabulary
 from corefine.parse.syntax import Syntax
 from corefine.storage.shipped import model_part
-from corefine.train.encoder import recipe
 from corefine.train.encoder.batches import Batcher
 from corefine.train.encoder.export import export_encoder, import_encoder
-from corefine.train.encoder.recipe import Recipe, Teacher, build_encoder
 from corefine.train.encoder.scores import link, mention_logits
 
 EXAMPLES = Path(__file__).parents[3] / "examples"

@@ -6,16 +6,16 @@ import pytest
 pytest.importorskip("torch")
 
 import torch
+from encoder import slim as slimming
+from encoder.pretrained import Model
+from encoder.slim import Slimming, slim
 from toy_encoders import write_base
 
 from corefine.encode.encoder import Encoder
 from corefine.encode.folder import stored_framing
 from corefine.encode.inputs import Framing, split_words
-from corefine.train.encoder import slim as slimming
 from corefine.train.encoder.export import export_encoder, import_encoder, replace_weights
 from corefine.train.encoder.outliers import mark_outliers
-from corefine.train.encoder.pretrained import Model
-from corefine.train.encoder.slim import Slimming, slim
 from corefine.train.encoder.surgery import blocks, cost, cut, top_layers
 
 PLAN = Slimming((0.7, 0.4), 200, 2500, 60, 2e-3, Framing(40, 6, 2, 5))

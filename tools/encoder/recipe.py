@@ -9,12 +9,12 @@ from functools import cache
 from pathlib import Path
 
 import torch
+from encoder.distil import batches_by_length, distil, label
+from encoder.pretrained import Model
+from encoder.teach import DROPOUT, Lesson, teach
 
 from corefine.storage.files import published
-from corefine.train.encoder.distil import batches_by_length, distil, label
 from corefine.train.encoder.export import export_encoder
-from corefine.train.encoder.pretrained import Model
-from corefine.train.encoder.teach import DROPOUT, Lesson, teach
 from corefine.workers.progress import SILENT, Progress
 
 

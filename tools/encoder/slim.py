@@ -10,19 +10,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import torch
+from encoder.distil import answers, batches_by_length, student_loss, with_some_case_lost
+from encoder.turned_adam import TurnedAdam
 from torch import nn
 
 from corefine.encode.folder import ENCODER_FORMAT, TOKENIZER
 from corefine.encode.inputs import Framing, split_words
 from corefine.encode.vocabulary import Vocabulary
 from corefine.train.encoder.batches import NO_WORD, Batch, Batcher
-from corefine.train.encoder.distil import answers, batches_by_length, student_loss, with_some_case_lost
 from corefine.train.encoder.export import export_encoder, import_encoder
 from corefine.train.encoder.network import EncoderNetwork
 from corefine.train.encoder.optimiser import rate_share
 from corefine.train.encoder.outliers import mark_outliers
 from corefine.train.encoder.surgery import cost, cut
-from corefine.train.encoder.turned_adam import TurnedAdam
 from corefine.workers.progress import SILENT, Progress
 
 _BATCH_CHARS = 2000

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any, Literal
 
 import torch
+from encoder.pretrained import Model
 from torch import Tensor
 from torch.nn import functional
 
@@ -24,7 +25,6 @@ from corefine.train.encoder.losses import (
 )
 from corefine.train.encoder.network import EncoderNetwork
 from corefine.train.encoder.optimiser import Optimiser, half_precision
-from corefine.train.encoder.pretrained import Model
 from corefine.train.encoder.scores import link, mention_logits
 from corefine.workers.progress import Progress
 

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import torch
+from encoder.pretrained import Model
 from torch import Tensor, nn
 from torch.utils.data import DataLoader
 
@@ -18,7 +19,6 @@ from corefine.train.encoder.batches import NO_WORD, Batch, Batcher
 from corefine.train.encoder.losses import SideAnswers, divergence, mention_loss, pair_loss, side_loss
 from corefine.train.encoder.network import EncoderNetwork
 from corefine.train.encoder.optimiser import Optimiser, half_precision
-from corefine.train.encoder.pretrained import Model
 from corefine.train.encoder.scores import likeliest, link, mention_logits
 from corefine.workers.progress import Progress
 
