@@ -107,8 +107,7 @@ encoder: setup-train
 
 train: setup
 	$(BIN)/python tools/it/train.py $(DATA)
-	$(BIN)/python tools/coref/train.py $(DATA)
-	$(BIN)/python tools/speakers/train.py $(DATA)
+	$(BIN)/python tools/train_models.py $(DATA)
 	$(BIN)/python tools/catalogue/train.py $(DATA)
 
 # make data [DATA=folder] [CORPUS=files-or-folders] [KEEP_DIFFERENT=1]

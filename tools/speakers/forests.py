@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from lessons import Lesson
-from material import UNKNOWN
+from speakers.lessons import Lesson
+from speakers.material import UNKNOWN
 
 from corefine.numeric.columns import Doubles, Features, as_matrix
 from corefine.numeric.trees import Forest

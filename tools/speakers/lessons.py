@@ -1,22 +1,23 @@
 """Place what an annotation says of speakers on the chains that the linker really draws."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
-from material import NOBODY, UNKNOWN, SpokenText
+from speakers.material import NOBODY, UNKNOWN, SpokenText
 
+from corefine.link.analysis import Analysis
 from corefine.link.links import Linked
 from corefine.numeric.columns import Flags, Ints, best_of_groups
 from corefine.parse.syntax import Syntax
-from corefine.pipeline import load
 from corefine.source import Span
 from corefine.speakers.evidence import Evidence, gather_evidence
 from corefine.speakers.narrators import with_narrators
 from corefine.speakers.options import Options
 from corefine.speakers.scene import Form, Scene
-from corefine.train.alignment import place_clusters
+from corefine.train.alignment import GoldMention, place_clusters
+from corefine.train.calibration import Marked
 from corefine.train.labels import gold_clusters
 from corefine.voices.layout import Voices
 
@@ -125,10 +126,12 @@ def _first_known(*answers: Ints) -> Ints:
     return np.select([answer != UNKNOWN for answer in answers], answers, UNKNOWN)
 
 
-def link_lessons(texts: Iterable[SpokenText], fast: bool) -> Iterator[Lesson]:
-    """With the chains of a shipped model, as they are before the speakers are known."""
-    resolver = load(fast=fast)
-    for gold in texts:
-        analysis, linked = resolver.link_before_speakers(gold.text)
-        if linked is not None:
-            yield Lesson(gold, analysis.syntax, analysis.voices, linked)
+def marked_transcript(gold: SpokenText, analysis: Analysis, linked: Linked) -> Marked:
+    """The label of a turn is a mention of its speaker."""
+    syntax, starts = analysis.syntax, {start: speaker for (start, _), speaker in gold.speakers.items()}
+    mentions = place_clusters(syntax, gold.clusters)
+    for plate in analysis.voices.nameplates:
+        _, end = syntax.parsed.offsets(plate.first, plate.stop)
+        if (speaker := starts.get(end + len(": "))) is not None:
+            mentions.append(GoldMention(plate.first, plate.stop, plate.head, False, speaker))
+    return analysis, linked, mentions

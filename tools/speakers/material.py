@@ -223,3 +223,10 @@ def training_texts(data: Path, split: str, seed: int = 0) -> Iterator[SpokenText
             yield plain(document)
             if (untagged := without_pronoun_tags(plain(document))).speakers:
                 yield untagged
+
+
+def transcripts(data: Path, split: str) -> Iterator[SpokenText]:
+    """Only what allows commercial use."""
+    for document, voices in gum(data, split):
+        if document.commercial_ok and (transcript := as_transcript(document, voices)):
+            yield transcript

@@ -15,7 +15,6 @@ from corefine.link.codes import CLASSES, Number
 from corefine.link.declared import declared_entities
 from corefine.link.discourse import Discourse
 from corefine.link.links import Link
-from corefine.link.pair_features import are_coarguments
 from corefine.link.pairs import Scored
 from corefine.numeric.columns import Ints
 
@@ -61,7 +60,7 @@ def decode(discourse: Discourse, scored: Scored, characters: Characters) -> list
     antecedents, probabilities = pairs.antecedent.data, scored.probability.data
     needed = ((1 - np.bincount(pairs.anaphor, scored.probability, discourse.size)) / EAGERNESS).tolist()
     bounds = pairs.anaphor.searchsorted(np.arange(discourse.size + 1)).tolist()
-    chains, barred = _single_chains(discourse, characters), _barred_antecedents(discourse)
+    chains = _single_chains(discourse, characters)
     forms, plain, places = characters.form.tolist(), characters.is_plain.tolist(), discourse.first.tolist()
     keys = _keys(discourse, characters)
     latest_of_key: dict[Hashable, int] = {}
@@ -74,9 +73,8 @@ def decode(discourse: Discourse, scored: Scored, characters: Characters) -> list
             chain = chains[antecedent]
             if total <= needed[anaphor]:
                 break
-            is_barred = barred[anaphor] >= 0 and chains[barred[anaphor]] is chain
             fits_names = form < 0 or characters.may_join(form, chain.forms, forms[antecedent] >= 0)
-            if chain.admits(own) and fits_names and not is_barred:
+            if chain.admits(own) and fits_names:
                 return antecedent
         earlier = latest_of_form.get(form, -1)
         is_far = places[anaphor] - places[earlier] > _OUT_OF_SIGHT
@@ -208,12 +206,3 @@ def _as_date(discourse: Discourse) -> Ints:
         discourse.is_person & (discourse.words.name > 0),
     )
     return np.isin(word, np.intersect1d(word[is_date], word[is_named])) * (1 * is_date - is_named)
-
-
-def _barred_antecedents(discourse: Discourse) -> list[int]:
-    """In "she trusts her", *her* is not the subject."""
-    subject = discourse.mention_at[discourse.syntax.subject[discourse.syntax.head[discourse.head]]]
-    free = discourse.is_pronoun & ~discourse.is_participant & (discourse.traits["reflexive"] == 0)
-    return np.where(
-        free & are_coarguments(discourse, np.arange(discourse.size), subject), subject, -1
-    ).tolist()

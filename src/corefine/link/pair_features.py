@@ -47,7 +47,7 @@ class TwoMentions(LazyColumns):
         return same(getattr(words, key), self.a, self.b, getattr(words, other_key or key))
 
 
-def are_coarguments(discourse: Discourse, a: Ints, b: Ints) -> Flags:
+def _are_coarguments(discourse: Discourse, a: Ints, b: Ints) -> Flags:
     """Whether `b` is the subject of the verb whose object is `a`: only a reflexive may then refer to it."""
     syntax, head = discourse.syntax, discourse.head
     is_object = syntax.has_label("dobj dative")[head[a]]
@@ -113,7 +113,7 @@ _POSITION: _Recipes = {
     "like_own_subject": lambda p: (
         (p["_subject"] >= 0) & same(p.discourse.words.head, p.discourse.mention_at[p["_subject"]], p.b)
     ),
-    "coarguments": lambda p: are_coarguments(p.discourse, p.a, p.b),
+    "coarguments": lambda p: _are_coarguments(p.discourse, p.a, p.b),
     **{f"same_{name}": partial(_same_trait, name) for name in ("role", "label", "class", "determiner")},
     "same_tense": partial(_same_trait, "clause_tag"),
     "same_predicate": lambda p: (

@@ -57,8 +57,8 @@ class LinkerTrainer:
         """One without each fold, then one with all."""
 
     def train(self, singletons: bool) -> tuple[Weights, list[tuple[Example, Linked]]]:
-        """The linker, and each annotated document as linked by models that never saw it. With `singletons`, the
-        annotation marks them, and one more forest learns what counts as a mention."""
+        """The linker, and each annotated document as linked by models that never saw it. With `singletons`,
+        the annotation marks them, and one more forest learns what counts as a mention."""
         names = [name for name in MENTION_FORESTS if name in self._recipe.features]
         if not singletons:
             names.remove("is_mention")
