@@ -39,6 +39,7 @@ _RECIPES: dict[str, Callable[["LinkFeatures"], NDArray]] = {
 
 class LinkFeatures(TwoMentions):
     recipes = _RECIPES
+    links: list[Link | None]
 
     def __init__(self, discourse: Discourse, links: list[Link | None], numbers: list[int]) -> None:
         antecedents = [link.antecedent if link else -1 for link in links]

@@ -230,6 +230,7 @@ class ChainFeatures(TwoMentions):
     """`b` is the likeliest member of a chain."""
 
     recipes = _RECIPES
+    draft: Draft
 
     def __init__(self, draft: Draft, pairs: Pairs) -> None:
         super().__init__(draft.discourse, pairs)

@@ -11,7 +11,7 @@ import numpy as np
 from corefine.lexicon.word_lists import word_set
 from corefine.link.aliases import stated_aliases
 from corefine.link.characters import Characters
-from corefine.link.codes import CLASSES, Number
+from corefine.link.codes import CLASS_CODES, Number
 from corefine.link.declared import declared_entities
 from corefine.link.discourse import Discourse
 from corefine.link.links import Link
@@ -202,7 +202,7 @@ def _single_chains(discourse: Discourse, characters: Characters) -> list[_Chain]
 def _as_date(discourse: Discourse) -> Ints:
     word = discourse.word[discourse.head]
     is_date, is_named = (
-        discourse.traits["class"] == CLASSES["date"],
+        discourse.traits["class"] == CLASS_CODES["date"],
         discourse.is_person & (discourse.words.name > 0),
     )
     return np.isin(word, np.intersect1d(word[is_date], word[is_named])) * (1 * is_date - is_named)

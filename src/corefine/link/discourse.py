@@ -14,12 +14,25 @@ from corefine.link.traits import Traits, gender_shares
 from corefine.link.wording import Wording
 from corefine.mentions.markable import Markable
 from corefine.numeric.columns import Doubles, Flags, Floats, Ints
+from corefine.parse.syntax import Syntax
 from corefine.parse.tok2vec import word_vectors
+from corefine.results import ItDecision
+from corefine.voices.layout import Voices
 
 
 class Discourse:
     own_features: ClassVar[Mapping[str, Callable[[Any], NDArray]]] = {}
     """What one linker adds to the shared features of two mentions."""
+    syntax: Syntax
+    voices: Voices
+    it: Mapping[int, ItDecision]
+    markables: list[Markable]
+    head: Ints
+    first: Ints
+    stop: Ints
+    sentence: Ints
+    quotation: Ints
+    traits: Traits
 
     def __init__(self, analysis: Analysis, lexicon: Lexicon, markables: list[Markable]) -> None:
         """`markables` may not be empty. They are resolved in the order in which they are given."""

@@ -63,7 +63,7 @@ def _latest_offers(rules: list[Rule], size: int) -> Ints:
     return _codes(askers[owner], offered[place] % size, size)
 
 
-def same(keys: Ints, a: Ints, b: Ints, other_keys: Ints | None = None) -> Flags:
+def same(keys: NDArray, a: Ints, b: Ints, other_keys: Ints | None = None) -> Flags:
     """Whether two mentions have a key, and the same one."""
     return (keys[a] == (keys if other_keys is None else other_keys)[b]) & (keys[a] > 0)
 

@@ -60,7 +60,7 @@ def _tags_within(tags: str | frozenset[str], e: Edges) -> Ints:
 
 _TOKENS = "head edge governor outside next next_phrase next_phrase_governor extra extra_governor"
 _COLUMNS = {"tag": "tag", "label": "label", "word": "function_word", "name_type": "name_type"}
-_COUNTED_TAGS = {
+_COUNTED_TAGS: dict[str, str | frozenset[str]] = {
     "commas": ",",
     "dashes": ":",
     "conjunctions": "CC",

@@ -51,6 +51,7 @@ def record_body(text_column: str) -> dict[str, Any]:
     pair = {"type": "array", "prefixItems": [speaker, words], "minItems": 2, "maxItems": 2}
     schema = {
         "description": "One record, as in a JSONL input. Other fields become its id, title and metadata.",
+        "properties": {"mentions": {"description": "Your own mentions, each [start, end] in characters."}},
         "anyOf": [
             holding(text_column, words),
             holding("turns", {"type": "array", "items": {"anyOf": [turn, pair]}, "minItems": 1}),

@@ -69,7 +69,7 @@ class LinkerTrainer:
         for group in GROUPS:
             self._train_pairs(group, ranked)
         self._train_chains(ranked)
-        unseen = {}
+        unseen: dict[Example, Linked] = {}
         for linker, examples in self._held_out():
             marked = [example for example in examples if example.gold is not None]
             discourses = [example.discourse for example in marked]

@@ -1,5 +1,6 @@
 """A small network over the trees' features. It errs in other places, so their average is better."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -46,7 +47,7 @@ class PairNetwork:
         return {f"{prefix}_{name}": array for name, array in zip(_ARRAYS, arrays, strict=True)}
 
     @classmethod
-    def from_arrays(cls, prefix: str, arrays: dict[str, NDArray]) -> "PairNetwork":
+    def from_arrays(cls, prefix: str, arrays: Mapping[str, NDArray]) -> "PairNetwork":
         column, low, high, *layers = (arrays[f"{prefix}_{name}"] for name in _ARRAYS)
         return cls(Ranges(column, low, high), *layers)
 
