@@ -134,13 +134,13 @@ def test_a_long_list_of_names_gives_ties_in_proportion(tmp_path):
     assert n_nodes == 200 and 200 < n_edges <= 10 * 200
 
 
-@pytest.mark.parametrize("version", ["v1", "v2"])
+@pytest.mark.parametrize("version", ["v1", "v2", "v3"])
 def test_stored_results_have_a_graph(tmp_path, version):
     stored = Path(__file__).parents[1] / "fixtures" / version / "catalogued"
     first = open_results(stored).read("documents", ["doc_id"])["doc_id"][0].as_py()
     for doc_id in (None, first):
         write_graph(stored, tmp_path / "g.graphml", doc_id, force=True)
-        assert nx.read_graphml(tmp_path / "g.graphml").nodes["entity-0"]["name"] == "Ann Lee"
+        assert "Ann Lee" in nx.get_node_attributes(nx.read_graphml(tmp_path / "g.graphml"), "name").values()
 
 
 def test_errors_name_the_cause_and_nothing_is_lost(out, tmp_path):

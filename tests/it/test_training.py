@@ -93,6 +93,13 @@ def test_a_version_2_model_opens(decide, starter):
     assert "The encoder reads" in decision.reason
 
 
+@pytest.mark.parametrize("fast", [False, True])
+def test_a_version_3_model_opens(fast):
+    finder = corefine.load_it_finder(model=VERSION_1.parent.parent / "v3" / "it-model", fast=fast)
+    [decisions] = finder.stream(["It stands behind the van. It rained on the van."])
+    assert [decision.label for decision in decisions] == ["other_expletive", "referential"]
+
+
 def test_fast_refuses_a_model_that_reads_the_encoder():
     with pytest.raises(CorefineError, match="Leave out --fast"):
         corefine.load(model=VERSION_2, fast=True)

@@ -257,8 +257,9 @@ def test_title_and_metadata_are_kept(tmp_path, monkeypatch, rows):
         assert (row["title"], dict(row["metadata"])) == (document.title, document.metadata)
 
 
-def test_version_2_results_open():
-    results = open_results(FIXTURES.with_name("v2") / "results", checksums=True)
+@pytest.mark.parametrize("version", ["v2", "v3"])
+def test_later_versions_of_results_open(version):
+    results = open_results(FIXTURES.with_name(version) / "results", checksums=True)
     [document] = results.read("documents").to_pylist()
     assert (document["title"], dict(document["metadata"])) == ("The boat", {"author": "Nils Berg"})
     [quotation] = results.read("quotations").to_pylist()

@@ -12,10 +12,10 @@ FIXTURES = Path(__file__).parent.parent / "fixtures"
 V1_MODEL = FIXTURES / "v1" / "coref-model"
 
 
-@pytest.mark.parametrize("version", ["v1", "v2"])
+@pytest.mark.parametrize("model", ["v1/coref-model", "v2/coref-model", "v3/coref-model", "v3/fast-model"])
 @pytest.mark.parametrize("method", ["model", "paper", "tree"])
-def test_each_format_version_opens(version, method):
-    chains = corefine.load(model=FIXTURES / version / "coref-model", method=method).resolve(TEXT).chains
+def test_each_format_version_opens(model, method):
+    chains = corefine.load(model=FIXTURES / model, method=method).resolve(TEXT).chains
     assert [[m.text for m in chain] for chain in chains] == [["Helen", "she"], ["a bicycle", "it"]]
 
 
