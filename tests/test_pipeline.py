@@ -32,11 +32,12 @@ def test_chains_and_an_extraposition(resolver):
     assert (found.entities[0].name, found.entities[0].semantic_class) == ("Odette", "person")
 
 
-def test_hard_cases():
+@pytest.mark.parametrize(("name", "count"), [("hard-cases", 26), ("cues", 20)])
+def test_hard_cases(name, count):
     resolver = corefine.load(**EVERY_PRONOUN)
-    cases = list(read_hard_cases(ROOT / "tests" / "fixtures" / "hard-cases.jsonl"))
+    cases = list(read_hard_cases(ROOT / "tests" / "fixtures" / f"{name}.jsonl"))
     faults = {case.kind: fault for case in cases if (fault := case.fault(resolver.resolve(case.text)))}
-    assert len(cases) == 26
+    assert len(cases) == count
     assert faults == {}
 
 

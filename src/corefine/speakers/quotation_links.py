@@ -1,5 +1,6 @@
 """Within a quotation, *I* is its speaker, and *you* and a vocative its addressee."""
 
+from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -30,6 +31,7 @@ def link_quotations(syntax: Syntax, voices: Voices, linked: Linked, model: Speak
     scene = regrouping.scene
     speakers, addressees = _choose(Options(scene), model)
     _place_participants(regrouping, speakers, addressees)
+    _name_narrator(regrouping, addressees)
     utterances = []
     for quote, speech in zip(scene.voices.quotes, scene.speeches.of_quote.tolist(), strict=False):
         (by, by_chance), (to, to_chance) = (
@@ -56,6 +58,27 @@ def _place_participants(
             regrouping.move(mention, regrouping.groups[chosen.mention], chance * chosen.probability)
         else:
             regrouping.set_apart(mention, ("speaker" if is_speaker else "hearer", speech))
+
+
+def _name_narrator(regrouping: Regrouping, addressees: dict[int, _Choice]) -> None:
+    """A narrator who has no name takes the one that is most used to call him or her, if most calls by that
+    name go to the narrator and the narration never tells of its bearer."""
+    scene = regrouping.scene
+    is_name, narrated = scene.form == Form.NAME, scene.quotation < 0
+    is_nameless = (scene.count_by_chain(narrated & (scene.form == Form.I)) > 0) & (
+        scene.count_by_chain(is_name) == 0
+    )
+    calls = scene.vocative & is_name & (scene.count_by_chain(narrated) == 0)[scene.chain]
+    chances = defaultdict(list)
+    for call in np.flatnonzero(calls).tolist():
+        if (to := addressees.get(int(scene.in_speech[call]))) and is_nameless[scene.chain[to.mention]]:
+            chances[scene.chain[call], scene.chain[to.mention]].append(to.probability)
+    if not chances:
+        return
+    called, narrator = max(chances, key=lambda pair: sum(chances[pair]))
+    if (score := sum(chances[called, narrator]) / scene.count_by_chain(calls)[called]) > 0.5:
+        for mention in np.flatnonzero((scene.chain == called) & ~scene.follows_speech).tolist():
+            regrouping.move(mention, int(narrator), float(score))
 
 
 def _choose(options: Options, model: SpeakerModel) -> tuple[dict[int, _Choice], dict[int, _Choice]]:
