@@ -66,7 +66,7 @@ def test_an_object_pronoun_is_not_its_own_subject(resolver):
 def test_listed_names_join_and_separate(tmp_path):
     names = tmp_path / "names.csv"
     names.write_text("name,aliases\nHalden Foods,Cornucopia\nHalden Bank,\n")
-    found = corefine.load(names=names).resolve("Halden Foods grew. Halden Bank shrank. We trust Cornucopia.")
+    found = corefine.load(names=names).resolve("Halden Foods grew. Halden Bank shrank. Many trust Cornucopia.")
     assert chains(found) == [["Halden Foods", "Cornucopia"]]
 
 

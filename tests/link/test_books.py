@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from by_hand import LEXICON, tree, whole_phrases
 
+from corefine.link.analysis import Analysis
 from corefine.link.characters import Characters
 from corefine.link.decoding import decode
 from corefine.link.discourse import Discourse
@@ -54,7 +55,7 @@ def chains(*paragraphs):
     places = {"starts": np.array(firsts), "ends": np.array(firsts) + [len(token) for token in doc]}
     syntax = Syntax(replace(syntax.parsed, text=text, paragraph_starts=starts, **places))
     found = [m for m in whole_phrases(syntax) if syntax.labels[m.head] != "compound"]
-    discourse = Discourse(syntax, read_voices(syntax), LEXICON, found, {})
+    discourse = Discourse(Analysis(syntax, read_voices(syntax), {}, None), LEXICON, found)
     discourse.traits["in_chain"] = np.ones(discourse.size, dtype=np.float32)
     nothing = Scored.joined([])
     linked = Linked(discourse.markables, decode(discourse, nothing, Characters(discourse, nothing)))

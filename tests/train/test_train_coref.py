@@ -112,7 +112,7 @@ def test_a_model_of_it_joins_the_model_that_is_there(frozen, tmp_path):
         "--it", tmp_path / "it.jsonl", "-o", model
     )
     before, after = (corefine.load(model=folder).provenance for folder in (frozen[0], model))
-    assert [name for name in before if before[name] != after[name]] == ["it_model"]
+    assert [name for name in after if before[name] != after[name]] == ["it_model"]
 
 
 def test_one_sentence_is_refused(tmp_path):

@@ -60,7 +60,7 @@ def decode(discourse: Discourse, scored: Scored, characters: Characters) -> list
     antecedents, probabilities = pairs.antecedent.data, scored.probability.data
     needed = ((1 - np.bincount(pairs.anaphor, scored.probability, discourse.size)) / EAGERNESS).tolist()
     bounds = pairs.anaphor.searchsorted(np.arange(discourse.size + 1)).tolist()
-    chains = _single_chains(discourse, characters)
+    chains, barred = _single_chains(discourse, characters), _barred_antecedents(discourse)
     forms, plain, places = characters.form.tolist(), characters.is_plain.tolist(), discourse.first.tolist()
     keys = _keys(discourse, characters)
     latest_of_key: dict[Hashable, int] = {}
@@ -73,8 +73,9 @@ def decode(discourse: Discourse, scored: Scored, characters: Characters) -> list
             chain = chains[antecedent]
             if total <= needed[anaphor]:
                 break
+            is_barred = barred[anaphor] >= 0 and chains[barred[anaphor]] is chain
             fits_names = form < 0 or characters.may_join(form, chain.forms, forms[antecedent] >= 0)
-            if chain.admits(own) and fits_names:
+            if chain.admits(own) and fits_names and not is_barred:
                 return antecedent
         earlier = latest_of_form.get(form, -1)
         is_far = places[anaphor] - places[earlier] > _OUT_OF_SIGHT
@@ -155,6 +156,17 @@ def _join_roles(
         ):
             links[mentions[0]] = Link(last, 0.0, "model")
             earlier.absorb(chain)
+
+
+def _barred_antecedents(discourse: Discourse) -> list[int]:
+    """In "she trusts her", *her* is not the subject. A subject that is only understood is too often
+    mistaken to bar anything."""
+    syntax = discourse.syntax
+    verb = syntax.head[discourse.head]
+    subject = syntax.subject[verb]
+    free = discourse.is_pronoun & ~discourse.is_participant & (discourse.traits["reflexive"] == 0)
+    is_barred = free & syntax.has_label("dobj dative")[discourse.head] & (syntax.head[subject] == verb)
+    return np.where(is_barred, discourse.mention_at[subject], -1).tolist()
 
 
 def _keys(discourse: Discourse, characters: Characters) -> list[Hashable]:
