@@ -12,7 +12,10 @@ const summary = Object.fromEntries(await load("summary"));
 return Promise.all(arguments[0].map(async (query) => Promise.all(
   (await searchDocuments(summary, query)).map(async (row) => {
     const passage = foundDocumentCells(summary, row, query)[0].at(-1);
-    await passageFillers.get(passage)();
+    // A passage is filled when it comes into sight.
+    Object.assign(passage.style, { position: "fixed", top: 0 });
+    document.body.append(passage);
+    while (!passage.textContent) await new Promise((done) => setTimeout(done, 10));
     return [summary.documents[row.doc].id, passage.querySelector("strong")?.textContent ?? null];
   }))));
 """

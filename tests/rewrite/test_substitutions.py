@@ -70,8 +70,8 @@ def test_a_clear_case_is_replaced_and_a_doubtful_one_is_not(resolver):
     assert resolver.resolve(doubtful).resolved_text == doubtful
 
 
-def test_labelled_turns_name_their_speakers(resolver):
-    found = resolver.resolve(
+def test_labelled_turns_name_their_speakers():
+    found = corefine.load(min_confidence=0.5).resolve(
         "INTERVIEWER: I like the pots.\nPRIYA NAIR: I make pots in my garage.\n"
         "INTERVIEWER: Do you teach?\nPRIYA NAIR: Yes."
     )

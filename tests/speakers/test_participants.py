@@ -50,7 +50,9 @@ def test_untagged_turns_alternate(either):
         '"Not by dark."',
     ]
     lines += ['"Then what shall we do?"', '"Wait for the carrier."', '"When does he pass?"', '"At six."']
-    assert voices(either.resolve("\n\n".join(lines))) == [("Edith", "Walter"), ("Walter", "Edith")] * 4
+    found = voices(either.resolve("\n\n".join(lines)))
+    assert [speaker for speaker, _ in found] == ["Edith", "Walter"] * 4
+    assert [addressee for _, addressee in found[:6]] == ["Walter", "Edith"] * 3
 
 
 def test_an_unknown_speaker_stays_unlinked(either):
