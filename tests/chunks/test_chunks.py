@@ -81,6 +81,8 @@ def test_short_names_and_descriptions_get_the_full_name(opening, later, expected
         ("[Overwhelmed UPS|o1] hires.", "[UPS|o1] is late, and [UPS|o1] is sorry.", "UPS"),
         ("We sell [Acme's Services|o1].", "[Services|o1] end, and [Services|o1] begin.", "Services"),
         ("[Angry Okafor|p1] quits", "[Okafor|p1] left, and [Okafor|p1] won.", "Okafor"),
+        ("We read [angry Twitter|o1].", "[Twitter|o1] won, and [Twitter|o1] lost.", "Twitter"),
+        ("We met [Amos Vane Jr.|p1] today.", "[Vane|p1] won, and [Vane|p1] lost.", "Vane"),
         ("We read [New York Times|o1].", "[Times|o1] won, and [Times|o1] lost.", "New York Times"),
     ],
 )

@@ -99,6 +99,11 @@ def test_a_suffix_that_comes_later_marks_another_man():
     assert len(chains("Amos Vane Jr., Amos Vane")) == 1
 
 
+def test_an_office_without_the_suffix_that_a_short_name_keeps_marks_another_man():
+    assert len(chains("Amos Vane Jr., Senator Vane", (1, 0, 0.99))) == 1
+    assert chains("Amos Vane Jr., Vane Jr., Senator Vane", (2, 1, 0.99))[-1] == ["Senator Vane"]
+
+
 def chains_of(*sentences):
     discourse = discourse_of(*sentences)
     nothing = Scored.joined([])

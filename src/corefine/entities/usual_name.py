@@ -46,7 +46,7 @@ def usual_name(text: str, uses: Sequence[Use], is_person: bool) -> UsualName:
         if rest == own or uses_of_words[rest] < uses_of_words[own]:
             return False
         added = " ".join(spelling.split()[: -len(rest)]) + " "
-        if _POSSESSOR.search(added):
+        if _POSSESSOR.search(added) or (added.islower() and not is_person):
             return True
         if uses_of_words[own] > 1:
             return False
@@ -66,7 +66,8 @@ def usual_name(text: str, uses: Sequence[Use], is_person: bool) -> UsualName:
 def lengthens(short: str, full: str, is_person: bool) -> bool:
     """Whether `full` writes `short` out. "The Times" is short for "the New York Times" only in one text."""
     one, other = read_name(short, is_person), read_name(full, is_person)
-    if not (one.words and other.words):
+    # Who writes "Vane" beside "Amos Vane Jr." may mean the father.
+    if not (one.words and other.words) or (other.generation and not one.generation):
         return False
     is_ending = len(one.words) < len(other.words) and other.words[-len(one.words) :] == one.words
     return is_short_for(one, other) or (is_ending and not is_person)

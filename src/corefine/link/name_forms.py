@@ -56,17 +56,22 @@ def name_forms(discourse: Discourse) -> NameForms:
 
 def _with_generations(names: list[Name]) -> list[Name]:
     """A text gives a name whole and then shortens it. So where "Amos Vane Jr." comes after "Amos Vane", the
-    suffix is there to tell two men apart."""
+    suffix is there to tell two men apart. So it is where "Vane Jr." keeps it and "Senator Vane" does not."""
     later: dict[tuple[str, ...], set[str]] = {}
     for name in names:
         if name.generation and name.given and (not name.title or name.title in COURTESIES):
             later.setdefault(name.words, set()).add(name.generation)
+    kept = {name.words: {name.generation} for name in names if name.generation and len(name.words) == 1}
     seen: set[tuple[str, ...]] = set()
     for number, name in enumerate(names):
         if name.generation:
             seen.add(name.words)
-        elif name.words in later and name.words not in seen:
-            names[number] = replace(name, generation="jr" if later[name.words] == {"sr"} else "sr")
+            continue
+        others = None if name.words in seen else later.get(name.words)
+        if name.title and name.title not in COURTESIES:
+            others = others or kept.get(name.words[-1:])
+        if others:
+            names[number] = replace(name, generation="jr" if others == {"sr"} else "sr")
     return names
 
 
