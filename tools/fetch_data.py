@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from sources import corpus, gold, it_labels
+from sources import corpus, gold, it_labels, questions
 from sources.checksums import PUBLISHED, checksum
 from sources.github import GitHub
 from sources.packing import unpacked
@@ -37,6 +37,7 @@ def annotated_sets(github: GitHub, data: Path) -> Iterator[tuple[str, Recipe]]:
     yield "gold/litbank/quotations.tar.gz", partial(gold.litbank_quotations, github)
     yield "gold/tne/wikinews.jsonl.gz", partial(gold.tne_chains, github)
     yield "gold/pdnc/novels.jsonl.gz", partial(gold.pdnc_novels, github)
+    yield "gold/questions/dev.jsonl.gz", as_json_lines(questions.question_rows, github)
     yield "gender/bergsma-lin.tsv.xz", partial(gold.gender_counts, github)
     for source in ("gum", "ewt"):
         yield f"gold/it/{source}.jsonl", as_json_lines(it_labels.treebank_rows, data, source)

@@ -36,6 +36,11 @@ TNE = {
     "coref": [{"members": ["np0", "np1"]}],
     "metadata": {"url": "https://example.org/boat"},
 }
+ASKED = {"question": "Who rows?", "answers": [{"answer_start": 4, "text": "Odette"}]}
+ARTICLE = {
+    "title": "Row_boat",
+    "paragraphs": [{"context": "A boat.", "qas": []}, {"context": "Now Odette rows.", "qas": [ASKED]}],
+}
 WORDS = "Well . It 's clear that it leaks ."
 PROSE = "The ferry is late. " * 30
 FILES = {
@@ -46,6 +51,7 @@ FILES = {
     "gender.*.gz": gzip.compress(b"odette\t0 9 0 0\n"),
     "dev.jsonl.gz": gzip.compress(json.dumps(TNE).encode()),
     "test.jsonl.gz": gzip.compress(json.dumps({**TNE, "nps": list(TNE["nps"].values())}).encode()),
+    "xquad.en.json": json.dumps({"data": [ARTICLE, {}]}),
     "novel_text.txt": '"Row," said Odette.',
     "character_info.csv": "Main Name,Aliases,Category\nOdette,\"{'Odette', 'Miss O'}\",major\n",
     "quotation_info.csv": 'quoteByteSpans,speaker,addressees,quoteType\n"[[1, 5]]",Odette,[],Explicit\n',
@@ -63,6 +69,8 @@ FILES = {
 ARCHIVED = {
     "coref/conll/1_odette_brat.conll": "#begin document (odette); part 0\nAnn\t(1)\n#end document\n",
     "quotations/tsv/1_odette_brat.ann": "",
+    "data-by-train-split/section-stories/val/the-elf-story.csv": 'section,text\n1,"Once. "\n2,It fled.\n',
+    "data-by-train-split/questions/val/the-elf-questions.csv": 'cor_section,question\n2,Then?\n"1, 2",Why?\n',
     "data/jsons/a1.json": json.dumps({"content": "Spaced .", "content_original": PROSE}),
     "transcripts/transcript-1.xml": "<release-date>01/02/2003</release-date>"
     f"<content><![CDATA[<p><b>HOST:</b></p><p>{PROSE}</p>]]></content>",
@@ -165,6 +173,14 @@ def test_every_file_has_a_checksum_and_the_readers_take_them(tool, data):
     assert novel["quotations"] == [
         {"spans": [[1, 5]], "speaker": "Odette", "addressees": [], "type": "explicit"}
     ]
+
+
+def test_a_question_points_to_its_answer_or_its_section(data):
+    assert [
+        (row["title"], asked["question"], row["text"][asked["start"] : asked["end"]])
+        for row in rows(data / "gold/questions/dev.jsonl.gz")
+        for asked in row["questions"]
+    ] == [("Row boat", "Who rows?", "Odette"), ("the elf", "Then?", "It fled.")]
 
 
 def test_the_labels_of_it(data):

@@ -6,14 +6,14 @@ from typing import NamedTuple
 from corefine import names
 from corefine.catalogue import crawl_counts as kinds
 from corefine.catalogue.bearers import TRAITS, words_of
-from corefine.catalogue.forms import CLASSES, Form, is_abbreviated, is_short_word, word_bag
+from corefine.catalogue.forms import ENTRY_CLASSES, Form, is_abbreviated, is_short_word, word_bag
 from corefine.catalogue.knowledge import Knowledge
 from corefine.lexicon.titles import COURTESIES
 from corefine.names.words import LINKS
 
 Values = dict[str, float]
 
-_CLASS_FEATURES = [f"class_{name}" for name in CLASSES]
+_CLASS_FEATURES = [f"class_{name}" for name in ENTRY_CLASSES]
 _NO_SENSE = 9
 _FAR_COMMONER = 2
 _STRAY_PRONOUNS, _MANY_DOCUMENTS = 2, 5
@@ -113,7 +113,7 @@ def must_differ(form: Form, other: Form) -> bool:
     if _is_slip(form, other) or _is_slip(other, form):
         return False
     for one, two in ((form, other), (other, form)):
-        if one.gender and (two.gender == -one.gender or two.classes[CLASSES.index("place")] > 0.5):
+        if one.gender and (two.gender == -one.gender or two.classes[ENTRY_CLASSES.index("place")] > 0.5):
             return True
     return names.must_differ(*_read_alike(form, other))
 
@@ -210,8 +210,8 @@ def _comparison(form: Form, other: Form, knowledge: Knowledge) -> Values:
         "short_the": short.trait("the"),
         "long_the": long.trait("the"),
         "class_agreement": sum(a * b for a, b in zip(form.classes, other.classes, strict=True)),
-        **{f"short_{name}": share for name, share in zip(CLASSES[:3], short.classes, strict=False)},
-        **{f"long_{name}": share for name, share in zip(CLASSES[:3], long.classes, strict=False)},
+        **{f"short_{name}": share for name, share in zip(ENTRY_CLASSES[:3], short.classes, strict=False)},
+        **{f"long_{name}": share for name, share in zip(ENTRY_CLASSES[:3], long.classes, strict=False)},
         "gendered": abs(form.gender),
         "gender_agreement": form.gender * (other.gender or other.given_gender) * (not _is_slip(form, other)),
         "title": bool(few.title),

@@ -13,7 +13,7 @@ from corefine.catalogue.bearers import TRAITS, is_in_capitals, words_of
 from corefine.catalogue.knowledge import SHORT_WORD, Knowledge
 from corefine.names.words import LINKS
 
-CLASSES = ("person", "organisation", "place", "event", "work", "object", "unknown")
+ENTRY_CLASSES = ("person", "organisation", "place", "event", "work", "object", "unknown")
 MOST_BEARERS = 30
 """A form is described by a sample of this size, so a common name costs little more than a rare one."""
 _MOST_WORDS = 24
@@ -39,7 +39,7 @@ class Form:
     fuller: str
     n_documents: int
     classes: list[float]
-    """The share of the bearers in each of CLASSES."""
+    """The share of the bearers in each of ENTRY_CLASSES."""
     traits: list[float]
     """The mean of each of `bearers.TRAITS`."""
     descriptions: list[str]
@@ -93,7 +93,7 @@ def describe_form(form: str, n_documents: int, bearers: list[Sample], knowledge:
         GENDER_SIGNS.get(mark.lower(), 0),
         fuller,
         n_documents,
-        [classes.count(name) / size for name in CLASSES],
+        [classes.count(name) / size for name in ENTRY_CLASSES],
         traits[0] if size == 1 else [sum(column) / size for column in zip(*traits, strict=True)],
         described,
         near,

@@ -15,7 +15,7 @@ from typing import TypeVar
 import orjson
 
 from corefine.catalogue.features import Values, are_rivals, name_features, pair_features, spread_features
-from corefine.catalogue.forms import CLASSES, MOST_BEARERS, Form, Sample, blocking_keys, describe_form
+from corefine.catalogue.forms import ENTRY_CLASSES, MOST_BEARERS, Form, Sample, blocking_keys, describe_form
 from corefine.catalogue.knowledge import Knowledge
 from corefine.catalogue.model import JUNK, PAIR, SPREAD, CatalogueModel
 from corefine.catalogue.spellings import read_name
@@ -134,7 +134,7 @@ def form_reader(database: sqlite3.Connection) -> Callable[[str], Form]:
 def _is_beyond_doubt(form: Form) -> bool:
     """The user lists it, or a text is much about a person of that name, be it Basil or Page, or it is
     the short name of a known body, be it WHO."""
-    if form.spelling.isupper() and form.senses and form.classes[CLASSES.index("organisation")] > 0.5:
+    if form.spelling.isupper() and form.senses and form.classes[ENTRY_CLASSES.index("organisation")] > 0.5:
         return True
     is_singular_person = form.is_person and form.trait("plural") < 0.5
     return bool(form.trait("listed")) or (is_singular_person and form.trait("mentions") >= _MANY_MENTIONS)
