@@ -144,8 +144,8 @@ class CorefTrainer:
         odds: float = 1.0,
         transcripts: Sequence[Marked] = (),
     ) -> None:
-        """Train what follows the speakers, and store the model. A link's odds on new text are `odds` times
-        those on these documents. `transcripts` teach only the calibrator."""
+        """Train what follows the speakers, and store the model. The odds that a link or a replacement is
+        right on new text are `odds` times those here. `transcripts` teach only the calibrator."""
         recipe, data, booster = trained.recipe, self._data, self._booster
         weights = Weights(dict(trained.weights.forests), trained.weights.arrays)
         spoken, people, turns = (
@@ -162,7 +162,7 @@ class CorefTrainer:
                 [(each, calibrated(linker, [each], [linked])[0], gold) for each, linked, gold in part]
                 for part in (spoken, people)
             )
-            weights.forests |= train_sources(final, booster, final_people)
+            weights.forests |= train_sources(final, booster, final_people, odds)
         details = {
             "linker": recipe.name,
             "ranks_edges": recipe.ranks_edges,

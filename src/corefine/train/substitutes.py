@@ -24,11 +24,12 @@ _LEAST_PAIRS = 2000
 
 
 def train_sources(
-    unseen: Iterable[Marked], booster: Booster, other_conventions: Iterable[Marked] = ()
+    unseen: Iterable[Marked], booster: Booster, other_conventions: Iterable[Marked] = (), odds: float = 1.0
 ) -> dict[str, str]:
     """Each document has its final links, speakers' too, from models that never saw it.
 
     `other_conventions` add kinds of text. They may mark only people, as LitBank does, or draw other edges.
+    The odds of being right are multiplied by `odds`.
     Too few examples cannot calibrate a confidence: then there is no forest, and the shipped one serves.
     """
     parts = [
@@ -43,7 +44,12 @@ def train_sources(
     directions = [FEATURES[name].direction for name in every.names]
     return {
         FOREST: booster.fit(
-            every.names, every.rows, every.right, monotone_constraints=directions, **_SETTINGS
+            every.names,
+            every.rows,
+            every.right,
+            monotone_constraints=directions,
+            scale_pos_weight=odds,
+            **_SETTINGS,
         )
     }
 
