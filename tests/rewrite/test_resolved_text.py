@@ -3,10 +3,11 @@ import random
 import re
 
 import pytest
-from by_hand import chained, marked, tree, whole_phrases
+from by_hand import chained, markable, marked, tree, whole_phrases
 from rewriting import rewritten
 
 from corefine.link.links import Link, Utterance
+from corefine.rewrite.descriptions import _is_whole_group
 from corefine.rewrite.policy import REPLACEABLE
 
 REWRITTEN = [
@@ -18,6 +19,10 @@ REWRITTEN = [
     ("{The children}1 lost {their}1 ball.", "The children lost the children's ball."),
     ("{James}1 lost {his}1 hat.", "James lost James's hat."),
     ("{Ann’s}1 dog bit {her}1 hand.", "Ann’s dog bit Ann’s hand."),
+    (
+        "{A stern Republican}1 came, and we cheered {him}1.",
+        "A stern Republican came, and we cheered the Republican.",
+    ),
     # Capitals
     ("We met {the pilot}1. {He}1 waved.", "We met the pilot. The pilot waved."),
     ("{The pilot}1 said that {he}1 was late.", "The pilot said that the pilot was late."),
@@ -284,3 +289,10 @@ def test_any_chains_give_the_text_back_but_for_pronouns_and_verbs(parser):
         result = rewritten(syntax, chained(linked.markables, labels))
         assert pattern.fullmatch(result.resolved_text), labels
         assert sum(entity.n_mentions for entity in result.entities) == len(result.mentions)
+
+
+def test_a_list_without_its_last_member_does_not_stand_for_the_group():
+    words = "Ann/NNP/nsubj/7 ,/,/punct/1 Tom/NNP/conj/1 ,/,/punct/1 and/CC/cc/1 Sue/NNP/dep/1 left/VBD/ROOT/7"
+    syntax = tree(words)
+    whole = dataclasses.replace(markable(syntax, 0, 6, 0), coordinated=True)
+    assert not _is_whole_group(syntax, whole, [0, 1, 2])

@@ -36,7 +36,7 @@ def repeatable_tokens(syntax: Syntax, source: Markable) -> list[int]:
     if not (
         _is_whole_group(syntax, source, tokens)
         if source.coordinated
-        else syntax.tags[source.head] in NOUN_TAGS
+        else syntax.tags[source.head] in NOUN_TAGS and any(map(str.isalnum, lowers[source.head]))
     ):
         return []
     if len(tokens) > _MAX_TOKENS or _is_misparsed(syntax, source, tokens):
@@ -95,7 +95,8 @@ def _is_whole_group(syntax: Syntax, source: Markable, tokens: list[int]) -> bool
     is_choice = any(syntax.lowers[token] in ("or", "nor", "but") for token in tokens)
     # In "the people who built HTTP, and HTML", the parser joined the wrong two.
     skips_clause = any(syntax.tags[token] in FINITE_TAGS for token in range(tokens[0], tokens[-1]))
-    return len(conjuncts) > 1 and conjuncts[-1] in tokens and not (is_choice or skips_clause)
+    is_closed = conjuncts[-1] in tokens and any(syntax.tags[token] == "CC" for token in tokens)
+    return len(conjuncts) > 1 and is_closed and not (is_choice or skips_clause)
 
 
 def definite_form(

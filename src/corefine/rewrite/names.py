@@ -82,9 +82,9 @@ class Names:
         markable, name = chains.markables[source], chains.spellings[source].lower()
         if has_article(syntax, markable) or usage["article"] > usage["bare"] or name in self._roles:
             return True
-        if chains.class_of(source) in AGENTS:
+        if chains.class_of(source) in AGENTS and syntax.name_types[last] != "NORP":
             return OFFICES.issuperset(name.split())
-        # "this fine Chromebook" comes back as "the Chromebook".
+        # "this fine Chromebook" comes back as "the Chromebook", and "a stern Republican" as "the Republican".
         return markable.apposition < 0 and syntax.child(last, ("det",)) >= 0
 
     def _looks_plural(self, source: int, last: int, article: bool) -> bool:
