@@ -61,7 +61,7 @@ def _with_generations(names: list[Name]) -> list[Name]:
     for name in names:
         if name.generation and name.given and (not name.title or name.title in COURTESIES):
             later.setdefault(name.words, set()).add(name.generation)
-    kept = {name.words: {name.generation} for name in names if name.generation and len(name.words) == 1}
+    kept = {name.words[0]: {name.generation} for name in names if name.generation and len(name.words) == 1}
     seen: set[tuple[str, ...]] = set()
     for number, name in enumerate(names):
         if name.generation:
@@ -69,7 +69,7 @@ def _with_generations(names: list[Name]) -> list[Name]:
             continue
         others = None if name.words in seen else later.get(name.words)
         if name.title and name.title not in COURTESIES:
-            others = others or kept.get(name.words[-1:])
+            others = others or kept.get(name.words[-1])
         if others:
             names[number] = replace(name, generation="jr" if others == {"sr"} else "sr")
     return names
