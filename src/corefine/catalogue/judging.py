@@ -91,7 +91,8 @@ def judge_forms(database: sqlite3.Connection, model: CatalogueModel) -> None:
     for questions in _batches(new_pairs(database, model.knowledge)):
         odds = iter(model.odds(PAIR, [values for *_, pairs in questions for _, values in pairs]))
         for mark, form, pairs in questions:
-            choices = orjson.dumps(_choices([(next(odds), other) for other, _ in pairs], model)).decode()
+            candidates = [(next(odds), other) for other, _ in pairs]
+            choices = orjson.dumps(_choices(form, candidates, model)).decode()
             database.execute("INSERT INTO temp.verdicts VALUES (?, ?, ?)", [form.form, mark, choices])
 
 
@@ -145,13 +146,15 @@ def _has_grounds(form: Form) -> bool:
     return bool(form.shared_neighbours) or not read_name(form.spelling, form.is_person).is_surname
 
 
-def _choices(candidates: list[tuple[float, Form]], model: CatalogueModel) -> list[str] | None:
-    """The trees see one pair at a time. A Curie who is as likely to be Marie as Pierre is neither."""
+def _choices(own: Form, candidates: list[tuple[float, Form]], model: CatalogueModel) -> list[str] | None:
+    """The trees see one pair at a time. A Curie who is as likely to be Marie as Pierre is neither. Nor is a
+    given name with its surname either of two likely bearers: these are often father and son."""
     ranked = sorted(candidates, key=lambda candidate: (-candidate[0], candidate[1].form))
     choices = []
     for odds, form in takewhile(lambda candidate: model.passes(PAIR, candidate[0]), ranked):
         against = next((rival for rival, other in ranked if other is not form and are_rivals(form, other)), 0)
-        if model.passes(PAIR, min(odds, _SUREST) / (1 + _RIVAL_WEIGHT * against)):
+        is_shared = bool(own.parts.given) and model.passes(PAIR, against)
+        if not is_shared and model.passes(PAIR, min(odds, _SUREST) / (1 + _RIVAL_WEIGHT * against)):
             choices.append(form.form)
     is_contested = ranked and model.passes(PAIR, ranked[0][0]) and not choices
     return None if is_contested else choices
