@@ -7,8 +7,8 @@ from itertools import accumulate, chain
 from pathlib import Path
 
 from corefine.errors import CorefineError
-from corefine.lexicon.user_files import read_user_lines
 from corefine.read.items import BadLine
+from corefine.read.user_files import read_user_lines
 from corefine.source import Source, Span
 
 

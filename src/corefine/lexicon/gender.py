@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from corefine.errors import CorefineError
 from corefine.lexicon.keys import find_row, sort_keys
-from corefine.lexicon.user_files import read_user_lines
+from corefine.read.user_files import read_user_lines
 
 GenderCounts = tuple[int, int, int, int]
 """Masculine, feminine, neuter, plural."""

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from corefine.errors import CorefineError
-from corefine.lexicon.user_files import read_user_lines
 from corefine.lexicon.wordnet import SEMANTIC_CLASSES
+from corefine.read.user_files import read_user_lines
 
 GENDERS = ("masculine", "feminine", "neuter", "nonbinary")
 _COLUMNS = ("name", "aliases", "class", "gender")
