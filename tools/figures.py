@@ -1,4 +1,4 @@
-"""Measure accuracy, and write the tables of docs/results.md and the README.
+"""Measure accuracy, and write the tables of the manual and the README.
 
 Usage: python tools/figures.py DATA [PART...] [--split dev]
 
@@ -7,7 +7,6 @@ Each figure is one that `corefine score` prints. With `--split dev` the tables a
 
 import argparse
 import json
-import re
 import subprocess
 import sys
 import tarfile
@@ -16,12 +15,12 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from bench.figure_blocks import ROOT, write_table
+
 from corefine.evaluate.datasets import GAP_SPLITS
 from corefine.evaluate.markdown import figure_cell, markdown_table
 from corefine.workers.pool import usable_cores
 
-ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "docs" / "results.md", ROOT / "README.md"]
 COREFINE = Path(sys.executable).with_name("corefine")
 MODELS = {"Default": [], "`--fast`": ["--fast"]}
 METHODS = MODELS | {"`paper`": ["--method", "paper"], "`tree`": ["--method", "tree"]}
@@ -144,13 +143,6 @@ def catalogue(data: Path, split: str) -> Tables:
 
 
 PARTS = {part.__name__: part for part in (coreference, gender, speakers, it, search, catalogue, litbank)}
-
-
-def write_table(name: str, markdown: str) -> None:
-    block = re.compile(rf"(<!-- figures: {name} -->\n).*?(<!-- end -->)", re.DOTALL)
-    [page] = [page for page in PAGES if block.search(page.read_text(encoding="utf-8"))]
-    text = block.sub(lambda found: f"{found[1]}\n{markdown}\n\n{found[2]}", page.read_text(encoding="utf-8"))
-    page.write_text(text, encoding="utf-8")
 
 
 def main() -> None:

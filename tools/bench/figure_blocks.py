@@ -1,0 +1,55 @@
+"""Put measured tables into the manual, between `<!-- figures: NAME -->` and `<!-- end -->`."""
+
+import platform
+import re
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+
+from corefine.workers.pool import usable_cores
+
+ROOT = Path(__file__).parents[2]
+
+
+def write_table(name: str, markdown: str, root: Path = ROOT) -> None:
+    """The block may be in the README or on any page under docs/, and must be there once."""
+    block = re.compile(rf"(<!-- figures: {re.escape(name)} -->\n).*?(<!-- end -->)", re.DOTALL)
+    texts = {
+        page: page.read_text(encoding="utf-8") for page in (root / "README.md", *root.glob("docs/**/*.md"))
+    }
+    pages = [page for page, text in texts.items() for _ in block.finditer(text)]
+    if len(pages) != 1:
+        sys.exit(
+            f"The manual has {len(pages)} blocks that open with <!-- figures: {name} -->, and needs one."
+        )
+    text = block.sub(lambda found: f"{found[1]}\n{markdown}\n\n{found[2]}", texts[pages[0]])
+    pages[0].write_text(text, encoding="utf-8")
+
+
+def add_write_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--write", action="store_true", help="also put the tables into the manual")
+
+
+def publish_speed(name: str, markdown: str, write: bool) -> None:
+    """Print a benchmark's table with the machine that it ran on, and perhaps write it."""
+    markdown = f"{markdown}\n\n{this_machine()}"
+    print(f"<!-- figures: {name} -->\n\n{markdown}\n\n<!-- end -->\n", flush=True)
+    if write:
+        write_table(name, markdown)
+
+
+def this_machine() -> str:
+    cpuinfo = Path("/proc/cpuinfo")
+    processor = describe_processor(cpuinfo.read_text(encoding="utf-8") if cpuinfo.exists() else "")
+    return f"Measured on {processor}; {usable_cores()} cores, Python {platform.python_version()}."
+
+
+def describe_processor(cpuinfo: str) -> str:
+    """From the text of /proc/cpuinfo. VNNI is the x86 instruction that the encoder gains most from."""
+    fields = dict(re.findall(r"^(model name|flags)\s*: (.*)$", cpuinfo, re.MULTILINE))
+    name, flags = fields.get("model name", platform.machine()), set(fields.get("flags", "").split())
+    if not flags:
+        return f"{name}, not known to have VNNI"
+    if flags & {"avx512_vnni", "avx_vnni"}:
+        return f"{name} with VNNI"
+    return f"{name} with {'AVX2' if 'avx2' in flags else 'no AVX2'} and no VNNI"
