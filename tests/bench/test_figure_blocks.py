@@ -1,5 +1,5 @@
 import pytest
-from bench.figure_blocks import describe_processor, write_table
+from bench.figure_blocks import describe_processor, write_speed_table, write_table
 
 BLOCK = "<!-- figures: {} -->\nold\n<!-- end -->\n"
 
@@ -25,6 +25,21 @@ def test_a_block_must_be_there_once(tmp_path, page):
     page.write_text(BLOCK.format("headline"))
     with pytest.raises(SystemExit, match="2 blocks"):
         write_table("headline", "new", tmp_path)
+
+
+def test_a_run_keeps_the_table_of_the_other_kind_of_processor(tmp_path, page):
+    quick, plain = (
+        f"Measured on {describe_processor(f'flags : {flags}')}." for flags in ("avx_vnni", "avx2")
+    )
+    for table, machine in [
+        ("| 1 |", plain),
+        ("| 2 |", quick),
+        ("| 3 |\n\nA remark.", plain),
+        ("| 4 |", quick),
+    ]:
+        write_speed_table("headline", table, machine, tmp_path)
+    both = f"\n| 4 |\n\n{quick}\n\n| 3 |\n\nA remark.\n\n{plain}\n"
+    assert (tmp_path / "README.md").read_text() == BLOCK.format("headline").replace("old", both)
 
 
 @pytest.mark.parametrize(
