@@ -12,7 +12,8 @@ import material
 import numpy as np
 
 from corefine.encode.encoder import Encoder
-from corefine.evaluate.it_scores import ANY, KindScore, as_markdown, calibration_error, score_labels
+from corefine.evaluate.it_scores import ANY, KINDS, KindScore, score_labels
+from corefine.evaluate.markdown import markdown_table
 from corefine.it.classifier import choose_labels
 from corefine.it.counts import verdicts
 from corefine.it.paper.rule import PAPER_CONSTANTS, constants_for
@@ -20,15 +21,18 @@ from corefine.storage.shipped import model_part
 from corefine.train.it import FOLDS, Answers, FirstStage, TrainingSet, assign_folds, calibrate, fit_model
 
 Scores = dict[str, KindScore]
+Run = tuple[str, str]
+"""A method and an index."""
+SHIPPED = (("model", "pruned"), ("fast", "pruned"))
 METHODS = {
-    "model": "Model",
-    "fast": "Model, fast",
-    "rule": "Rule, calibrated",
+    "model": "Default",
+    "fast": "Fast",
+    "rule": "Rule",
     "paper": "Rule, paper's constants",
 }
 
 
-def report_cross_validation(data: Path, plot: Path) -> None:
+def cross_validation_tables(data: Path, plot: Path) -> str:
     scored = material.treebank_examples(data, "train", "dev")
     both = TrainingSet.of([*material.training_examples(data), *(e for e in scored if not e.commercial_ok)])
     answers = {name: Answers.of(index, both.readings) for name, index in material.indexes(data).items()}
@@ -40,54 +44,28 @@ def report_cross_validation(data: Path, plot: Path) -> None:
     gold = [example.label for example in scored]
     made = {run: [found.get(row, ("referential", 0.0)) for row in rows] for run, found in by_run.items()}
     scores = {run: score_labels(gold, [label for label, _ in labels]) for run, labels in made.items()}
-    passed = [row >= 0 and both.readings[row].extraposed is not None for row in rows]
-    recall = np.mean([kept for kept, label in zip(passed, gold, strict=True) if label == "extraposition"])
-
-    print(material.stand_in_note(data), end="")
-    print(f"### EWT and GUM train and dev, {FOLDS}-fold cross-validation ({len(scored):,} uses of *it*)\n")
-    shown = {
-        "model, pruned index": ("model", "pruned"),
-        "model, fast, pruned index": ("fast", "pruned"),
-        "rule, full index": ("rule", "full"),
-    }
-    print(as_markdown({title: scores[run] for title, run in shown.items()}))
-    error = calibration_error(gold, [chance for _, chance in made["model", "pruned"]])
-    print(f"\nCalibration error {error:.1f} points. Candidate recall {100 * recall:.1f}.\n")
     unseen = [place for place, example in enumerate(scored) if not example.commercial_ok]
-    default, fast = (
-        _pair(score_labels([gold[at] for at in unseen], [made[method, "pruned"][at][0] for at in unseen]))
-        for method in ("model", "fast")
-    )
-    print(
-        f"On the {len(unseen):,} that the encoder's teachers did not see, F1 is {default}; "
-        f"with `--fast`, {fast}.\n"
-    )
-    fixed = [material.corrected(example).label for example in scored]
-    changed = sum(label != other for label, other in zip(gold, fixed, strict=True))
-    bound, ours = (
-        score_labels(gold, fixed),
-        score_labels(fixed, [label for label, _ in made["model", "pruned"]]),
-    )
-    print(
-        f"With {changed} labels corrected (model-labelled, and only where a model had disagreed, "
-        f"which flatters it), the model's F1 is {_pair(ours)}. "
-        f"The corrected labels themselves score {_pair(bound)}.\n"
-    )
-    _print_sizes(scores, answers)
+    unseen_scores = {
+        run: score_labels([gold[at] for at in unseen], [made[run][at][0] for at in unseen]) for run in SHIPPED
+    }
     _plot(scores, answers, plot)
-    print(f"\nPlot: {plot}")
+    return f"{material.stand_in_note(data)}{_by_kind(scores, unseen_scores)}\n\n{_by_index(scores, answers)}"
 
 
-def _pair(scores: Scores) -> str:
-    first, second = (scores[kind].f1.value for kind in ("extraposition", ANY))
-    return f"{first:.1f} for extraposition and {second:.1f} for any kind"
+def _by_kind(scores: dict[Run, Scores], unseen_scores: dict[Run, Scores]) -> str:
+    def row(title: str, by_run: dict[Run, Scores], kind: str) -> list[object]:
+        found = [by_run[run][kind] for run in SHIPPED]
+        return [title.format(cases=found[0].gold), *(f"{each.f1.value:.1f}" for each in found)]
+
+    rows = [row(f"`{kind}`, {{cases}} cases", scores, kind) for kind in KINDS]
+    rows.append(row("Any kind, {cases} cases", scores, ANY))
+    rows.append(row("… in text that the teachers did not see", unseen_scores, ANY))
+    return markdown_table(["F1", *(METHODS[method] for method, _ in SHIPPED)], rows)
 
 
-def _predict(
-    data: TrainingSet, answers: dict[str, Answers]
-) -> dict[tuple[str, str], dict[int, tuple[str, float]]]:
+def _predict(data: TrainingSet, answers: dict[str, Answers]) -> dict[Run, dict[int, tuple[str, float]]]:
     """By method and index, the label and probability of each row."""
-    made: dict[tuple[str, str], dict[int, tuple[str, float]]] = defaultdict(dict)
+    made: dict[Run, dict[int, tuple[str, float]]] = defaultdict(dict)
     folds = assign_folds(data.groups)
     usable = np.array([example.commercial_ok for example in data.examples])
     logits = data.read(Encoder(model_part(None, "encoder")), np.arange(len(folds)))
@@ -123,19 +101,24 @@ def _predict(
     return made
 
 
-def _print_sizes(scores: dict[tuple[str, str], Scores], answers: dict[str, Answers]) -> None:
-    print("F1 by index. The first four columns are for extraposition.\n")
-    print(f"| Index | Tokens | {' | '.join(METHODS.values())} | Model, any kind |\n| --- |{' ---: |' * 6}")
-    for name in ["none", *(name for method, name in scores if method == "model" and name != "none")]:
-        size = f"{answers[name].n_tokens / 1e6:.1f}M" if name in answers else ""
-        cells = [
-            f"{scores[m, name]['extraposition'].f1.value:.1f}" if (m, name) in scores else "" for m in METHODS
-        ]
-        title = f"{name} with KenLM" if name in material.WITH_KENLM else name
-        print(f"| {title} | {size} | {' | '.join(cells)} | {scores['model', name][ANY].f1.value:.1f} |")
+def _by_index(scores: dict[Run, Scores], answers: dict[str, Answers]) -> str:
+    titles = {"none": "No index"}
+    for name, each in answers.items():
+        size = f"{each.n_tokens / 1e6:.1f}M tokens"
+        if name in material.WITH_KENLM:
+            titles |= {name: f"{size}, with KenLM", f"{name} without KenLM": "… without"}
+        else:
+            titles[name] = "… pruned" if name == "pruned" else size
+
+    def cell(method: str, name: str) -> str:
+        found = scores.get((method, name))
+        return f"{found['extraposition'].f1.value:.1f}" if found else ""
+
+    rows = ([title, *(cell(method, name) for method in METHODS)] for name, title in titles.items())
+    return markdown_table(["Extraposition F1", *METHODS.values()], rows)
 
 
-def _plot(scores: dict[tuple[str, str], Scores], answers: dict[str, Answers], path: Path) -> None:
+def _plot(scores: dict[Run, Scores], answers: dict[str, Answers], path: Path) -> None:
     import matplotlib
     from matplotlib.figure import Figure
 

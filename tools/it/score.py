@@ -8,69 +8,52 @@ import sys
 from pathlib import Path
 
 import material
-from cross_validation import report_cross_validation
+from cross_validation import cross_validation_tables
 
 from corefine.errors import CorefineError
 from corefine.evaluate.it_gold import GoldIt, read_gold_its
-from corefine.evaluate.it_scores import (
-    as_markdown,
-    calibration_error,
-    candidate_recall,
-    decide_all,
-    score_labels,
-)
+from corefine.evaluate.it_scores import ANY, calibration_error, decide_all, score_labels
+from corefine.evaluate.markdown import markdown_table
 from corefine.index.store import Index, open_index
 from corefine.it.classifier import ItClassifier
 
+METHODS = {
+    "Default": {},
+    "`--fast`": {"fast": True},
+    "`rule`": {"method": "rule"},
+    "`paice-husk`": {"method": "paice-husk"},
+}
+KINDS = {ANY: "any kind", "extraposition": "extraposition"}
 
-def held_out_tables(data: Path) -> str:
-    """Markdown, with a heading and a table for each set that no model has learned from."""
-    built, starter = material.indexes(data), open_index()
-    on_full_index = {
-        "rule, full index": ItClassifier(built["full"], method="rule"),
-        "rule, full index, paper's constants": ItClassifier(
-            built["full"], method="rule", paper_constants=True
-        ),
-    }
-    on_starter = _methods(starter)
-    tables = [
-        _table(
-            "EWT and GUM test, starter index",
-            material.treebank_examples(data, "test"),
-            on_starter | on_full_index,
-        ),
-        _table("ParCorFull, starter index", read_gold_its([data / "gold/it/parcor.jsonl"]), on_starter),
-    ]
+
+def held_out_table(data: Path) -> str:
+    """F1 and calibration on each set that no model has learned from."""
+    starter = open_index()
+    rows = _rows("EWT and GUM test", material.treebank_examples(data, "test"), starter)
+    rows += _rows("ParCorFull", read_gold_its([data / "gold/it/parcor.jsonl"]), starter)
     if news := [example for example in material.corpus_examples(data) if example.source == material.NEWS]:
         # The starter index has counted these very sentences.
-        tables.append(
-            _table("News, model-labelled, pruned index without them", news, _methods(built["pruned"]))
-        )
-    return material.stand_in_note(data) + "\n".join(tables)
+        rows += _rows("News, model-labelled", news, material.indexes(data)["pruned"])
+    return material.stand_in_note(data) + markdown_table(["F1", "Cases", *METHODS], rows)
 
 
-def _methods(index: Index) -> dict[str, ItClassifier]:
-    return {
-        "model": ItClassifier(index),
-        "model, fast": ItClassifier(index, fast=True),
-        **{method: ItClassifier(index, method=method) for method in ("rule", "paice-husk")},
-    }
-
-
-def _table(title: str, examples: list[GoldIt], classifiers: dict[str, ItClassifier]) -> str:
-    decisions = decide_all(examples, classifiers)
+def _rows(title: str, examples: list[GoldIt], index: Index) -> list[list[object]]:
+    decisions = decide_all(examples, {name: ItClassifier(index, **how) for name, how in METHODS.items()})
     gold = [example.label for example in examples]
-    scores = {name: score_labels(gold, [d.label for d in made]) for name, made in decisions.items()}
-    error, fast_error = (
-        calibration_error(gold, [decision.probability for decision in decisions[name]])
-        for name in ("model", "model, fast")
+    default, *others = (score_labels(gold, [d.label for d in made]) for made in decisions.values())
+    rows = [
+        [name, default[kind].gold, default[kind].f1, *(f"{other[kind].f1.value:.1f}" for other in others)]
+        for kind, name in KINDS.items()
+        if kind in default and default[kind].gold
+    ]
+    errors = (
+        "" if "method" in how else f"{calibration_error(gold, [d.probability for d in decisions[name]]):.1f}"
+        for name, how in METHODS.items()
     )
-    recall = candidate_recall(gold, decisions["model"])
-    return (
-        f"### {title} ({len(examples):,} uses of *it*)\n\n{as_markdown(scores)}\n\n"
-        f"Calibration error {error:.1f} points, and {fast_error:.1f} with `--fast`."
-        + (f" Candidate recall {recall:.1f}.\n" if recall else "\n")
-    )
+    rows.append(["calibration error", f"{len(gold):,}", *errors])
+    return [
+        [f"… {name}" if place else f"{title}, {name}", *cells] for place, (name, *cells) in enumerate(rows)
+    ]
 
 
 def main() -> None:
@@ -80,9 +63,9 @@ def main() -> None:
     parser.add_argument("--plot", type=Path, default=material.BUILD / "it-index-size.svg")
     arguments = parser.parse_args()
     if arguments.part == "held-out":
-        print(held_out_tables(arguments.data))
+        print(held_out_table(arguments.data))
     else:
-        report_cross_validation(arguments.data, arguments.plot)
+        print(cross_validation_tables(arguments.data, arguments.plot))
 
 
 if __name__ == "__main__":
