@@ -118,6 +118,7 @@ data: $(VENV)/.installed
 # make score [SPLIT=dev] [PARTS="coreference gender speakers it search catalogue litbank"]
 score: setup $(if $(filter litbank,$(or $(PARTS),litbank)),setup-train)
 	$(BIN)/python tools/figures.py $(DATA) $(PARTS) --split $(or $(SPLIT),test)
+	$(BIN)/python tools/summary.py
 
 papers: setup
 	$(BIN)/python tools/papers/compare.py $(DATA)
@@ -130,6 +131,7 @@ bench: setup
 	$(BIN)/python tools/bench/bench_run.py $(NEWS)
 	$(BIN)/python tools/bench/bench_serve.py $(NEWS)
 	$(BIN)/python tools/bench/bench_catalogue.py $(NEWS)
+	$(BIN)/python tools/summary.py
 
 # make bundle [INDEX=folder] [MODEL=folder] [LUCENE=1] [LM=1] [FORCE=1]
 BUNDLE ?= dist/corefine-bundle.tar

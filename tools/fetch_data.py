@@ -1,6 +1,6 @@
 """Fetch the annotated sets and the corpus from GitHub, at the commits behind the published figures.
 
-Files that are already there are kept and checked. Each set has its own licence: see docs/data.md.
+Files that are already there are kept and checked. Each set has its own licence: see docs/reference/data.md.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Measure accuracy, and write the tables of the manual and the README.
+"""Measure accuracy, and write the tables of the manual.
 
 Usage: python tools/figures.py DATA [PART...] [--split dev]
 
@@ -86,15 +86,6 @@ def coreference(data: Path, split: str) -> Tables:
             )
         ),
     )
-    yield (
-        "headline",
-        table(
-            ("OntoGUM, CoNLL F1", gum, "CoNLL F1"),
-            ("GAP F1, names matched by head word", gap, "F1"),
-            ("Replaced pronouns that get a right name, %", gum, "replacements right"),
-            ("Pronouns with a name that get it, %", gum, "replacement coverage"),
-        ),
-    )
 
 
 def gender(data: Path, split: str) -> Tables:
@@ -129,8 +120,10 @@ def litbank(data: Path, split: str) -> Tables:
 
 
 def it(data: Path, split: str) -> Tables:
-    part = "held-out" if split == "test" else "cross-validation"
-    yield "it", printed("tools/it/score.py", data, "--part", part)
+    plot = ["--plot", ROOT / "docs/it-index-size.svg"] if split == "test" else []
+    yield "it-cross-validation", printed("tools/it/score.py", data, "--part", "cross-validation", *plot)
+    if split == "test":
+        yield "it", printed("tools/it/score.py", data, "--part", "held-out")
 
 
 def search(data: Path, split: str) -> Tables:

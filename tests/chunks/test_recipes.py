@@ -1,4 +1,4 @@
-"""The recipes of docs/chunks.md, against Qdrant's local mode."""
+"""The recipes of docs/guides/chunks.md, against Qdrant's local mode."""
 
 import re
 from pathlib import Path
@@ -8,7 +8,7 @@ from annotated import annotated, write_results
 
 from corefine.chunks import read_chunks
 
-PAGE = (Path(__file__).parents[2] / "docs" / "chunks.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/guides/chunks.md").read_text(encoding="utf-8")
 LANGCHAIN, LLAMAINDEX = re.findall(r"^```py\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL)
 
 

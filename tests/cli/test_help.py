@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from corefine.cli.main import app
 
-REFERENCE = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
+REFERENCE = (Path(__file__).parents[2] / "docs/reference/commands.md").read_text(encoding="utf-8")
 
 
 def commands(command, *words):

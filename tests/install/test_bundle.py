@@ -1,4 +1,4 @@
-"""The archive and the installer's checks. A whole install needs the registries: see docs/air-gap.md."""
+"""The archive and the installer's checks. A whole install needs the registries."""
 
 import json
 import runpy

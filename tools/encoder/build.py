@@ -1,4 +1,4 @@
-"""Rebuild the shipped encoder from public models and data. See docs/training.md.
+"""Rebuild the shipped encoder from public models and data. See docs/reference/data.md.
 
 Usage: PYTHONPATH=tools python -m encoder.build DATA [FOLDER] [--work DIR] [--slim UNCUT]
 """

@@ -1,4 +1,4 @@
-"""The examples and indexes behind the shipped model of *it* and its figures. See docs/it-model.md."""
+"""The examples and indexes behind the shipped model of *it* and its figures. See docs/methods/it.md."""
 
 import csv
 import json
