@@ -37,7 +37,9 @@ def conda_unpack(spec: str, folder: Path) -> None:
         found = await Gateway().query([CHANNEL], [Subdir.current(), "noarch"], [spec], recursive=False)
         records = [record for records in found for record in records]
         if not records:
-            raise CorefineError(f"{CHANNEL} has no {spec} for {Subdir.current()}. See docs/guides/install.md.")
+            raise CorefineError(
+                f"{CHANNEL} has no {spec} for {Subdir.current()}. See docs/guides/install.md."
+            )
         newest = max(records, key=lambda record: (record.version, record.build_number))
         await download_and_extract(Client.default_client(), newest.url, folder, newest.sha256)
 
