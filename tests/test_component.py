@@ -95,8 +95,28 @@ def test_chains_survive_the_merging_of_tokens(stock):
     before = [[span.text for span in chain] for chain in doc._.coref_chains]
     merge_entities(doc)
     assert [[span.text for span in chain] for chain in doc._.coref_chains] == before
+    stored = DocBin(docs=[doc]).to_bytes()
+    assert chains(next(DocBin().from_bytes(stored).get_docs(doc.vocab))) == before
+    assert chains(doc) == chains(doc.copy()) == before
     assert before[0] == ["Anna Maria Lopez", "She"]
     assert (doc[0].text, doc[0]._.coref_chain) == ("Anna Maria Lopez", 1)
+
+
+def test_span_groups_follow_a_merge_and_a_split_that_keep_the_number_of_tokens(blank):
+    doc = blank("Odette Brun bought a sailboat. She loves it.")
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[:2])
+        retokenizer.split(doc[4], ["sail", "boat"], [(doc[4], 1), doc[2]])
+    assert doc.spans["coref_clusters_2"][0].text == "a sailboat"
+    assert chains(doc) == [["Odette Brun", "She"], ["a sailboat", "it"]]
+
+
+def test_an_edited_span_group_keeps_its_edit(blank):
+    doc = blank("Odette bought a boat. She loves it very much.")
+    doc.spans["coref_clusters_1"][1] = doc[1:2]
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[2:4])
+    assert chains(doc) == [["Odette", "bought"], ["a boat", "it"]]
 
 
 def test_only_the_doc_at_fault_goes_to_the_error_handler(blank, monkeypatch):

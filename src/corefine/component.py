@@ -1,11 +1,12 @@
 """`nlp.add_pipe("corefine")`. spaCy imports this module at every start, so it loads nothing until used."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
-from spacy.tokens import Doc, Span, Token
+from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from corefine.errors import check_choice
 from corefine.results import METHODS
@@ -71,8 +72,49 @@ def _annotate(doc: Doc, resolution: "Resolution") -> Doc:
     for key in [key for key in doc.spans if key.startswith(SPAN_PREFIX)]:
         del doc.spans[key]
     for number, spans in enumerate(_chain_spans(doc), start=1):
-        doc.spans[f"{SPAN_PREFIX}{number}"] = spans
+        key = f"{SPAN_PREFIX}{number}"
+        doc.spans[key] = _AnchoredGroup(doc, key, spans)
     return doc
+
+
+class _AnchoredGroup(SpanGroup):
+    """Stays on its characters when tokens are merged or split, which spaCy's own groups do not. A group
+    that the user has edited is left alone."""
+
+    def __init__(self, doc: Doc, name: str, spans: list[Span]) -> None:
+        super().__init__(doc, name=name, spans=spans)
+        self._offsets = [(span.start_char, span.end_char) for span in spans]
+        self._note_places()
+
+    def __getitem__(self, number: int) -> Span:
+        self._follow_tokens()
+        return super().__getitem__(number)
+
+    def __iter__(self) -> Iterator[Span]:
+        self._follow_tokens()
+        return self._stored()
+
+    def to_bytes(self) -> bytes:
+        self._follow_tokens()
+        return super().to_bytes()
+
+    def _stored(self) -> Iterator[Span]:
+        return map(super().__getitem__, range(len(self)))
+
+    def _note_places(self) -> None:
+        self._places, self._unedited = list(map(_place, self._stored())), super().to_bytes()
+
+    def _follow_tokens(self) -> None:
+        doc = self.doc
+        have_moved = any(_place(doc[place[0] : place[1]]) != place for place in self._places)
+        if have_moved and super().to_bytes() == self._unedited:
+            for number, offsets in enumerate(self._offsets):
+                self[number] = doc.char_span(*offsets, alignment_mode="expand")
+            self._note_places()
+
+
+def _place(span: Span) -> tuple[int, int, int, int]:
+    return span.start, span.end, span.start_char, span.end_char
 
 
 def _chain_spans(doc: Doc) -> list[list[Span]]:
