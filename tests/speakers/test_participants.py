@@ -2,16 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import corefine
 from corefine.evaluate.hard_cases import HardCase
 from corefine.link.links import Link, Linked
 from corefine.mentions.markable import Markable
 from corefine.source import Source
-
-
-@pytest.fixture(scope="module", params=["default", "fast"])
-def either(request, resolver):
-    return resolver if request.param == "default" else corefine.load(fast=True)
 
 
 @pytest.mark.parametrize(

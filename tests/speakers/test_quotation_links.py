@@ -1,12 +1,6 @@
 import pytest
 
-import corefine
 from corefine.evaluate.hard_cases import HardCase
-
-
-@pytest.fixture(scope="module", params=["default", "fast"])
-def either(request, resolver):
-    return resolver if request.param == "default" else corefine.load(fast=True)
 
 
 @pytest.mark.parametrize(
