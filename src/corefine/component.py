@@ -109,7 +109,7 @@ class _AnchoredGroup(SpanGroup):
         have_moved = any(_place(doc[place[0] : place[1]]) != place for place in self._places)
         if have_moved and super().to_bytes() == self._unedited:
             for number, offsets in enumerate(self._offsets):
-                self[number] = doc.char_span(*offsets, alignment_mode="expand")
+                self[number] = doc.char_span(*offsets, alignment_mode="expand")  # type: ignore[index]
             self._note_places()
 
 
