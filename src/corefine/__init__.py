@@ -3,7 +3,7 @@
 import os
 from typing import TYPE_CHECKING, Any
 
-from corefine.errors import CorefineError
+from corefine.errors import CorefineError, CorrectionWarning
 from corefine.results import Entity, ItDecision, Mention, Query, Quotation, Resolution, Substitution
 from corefine.source import Source
 from corefine.workers.garbage import collector_paused
@@ -16,6 +16,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __all__ = [
     "CorefineError",
+    "CorrectionWarning",
     "Entity",
     "ItDecision",
     "ItFinder",

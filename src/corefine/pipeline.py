@@ -2,16 +2,18 @@
 
 import os
 import re
+import warnings
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, groupby, pairwise
+from itertools import chain, groupby, pairwise, repeat, starmap
 from pathlib import Path
 
 from spacy.tokens import Doc
 
+from corefine.corrections import Corrections, fit
 from corefine.encode.encoder import Encoder
 from corefine.entities.resolution import build_resolution
-from corefine.errors import CorefineError, check_choice
+from corefine.errors import CorefineError, CorrectionWarning, check_choice
 from corefine.index.store import open_index
 from corefine.it.classifier import ItClassifier
 from corefine.lexicon import load_lexicon
@@ -24,6 +26,7 @@ from corefine.link.paper.linker import PaperLinker
 from corefine.link.parsed.linker import ParserLinker
 from corefine.mentions.finder import MarkableFinder, parsed_edges, ranked_edges
 from corefine.methods import LearnedMethod, Method, PaperMethod
+from corefine.overrule.applying import with_corrected_chains, with_corrected_it, with_corrected_mentions
 from corefine.parse.parser import BATCH_CHARS, load_parser
 from corefine.parse.syntax import Syntax
 from corefine.read.limits import MAX_DOCUMENT_CHARS
@@ -68,34 +71,53 @@ class ItFinder(Reloadable):
 class Resolver(Reloadable):
     """Threads may share one."""
 
-    def __init__(self, method: Method, rewriter: Rewriter, provenance: dict[str, str]) -> None:
+    def __init__(
+        self, method: Method, rewriter: Rewriter, provenance: dict[str, str], corrections: Corrections
+    ) -> None:
         self._method, self._rewriter, self._parser = method, rewriter, load_parser()
-        self.provenance = provenance
+        self._corrections = corrections
+        self.provenance = provenance | corrections.checksums()
         """Checksums of the index, models and tables in use."""
 
-    def resolve(self, text: str | Source) -> Resolution:
-        return self._resolve([text])[0]
+    def resolve(self, text: str | Source, doc_id: str | None = None) -> Resolution:
+        """`doc_id` says which of the loaded corrections are those of this text."""
+        return self._resolve([self._with_corrections(text, doc_id)])[0]
 
     __call__ = resolve
 
-    def stream(self, texts: Iterable[str | Source]) -> Iterator[Resolution]:
+    def stream(
+        self, texts: Iterable[str | Source], doc_ids: Iterable[str] | None = None
+    ) -> Iterator[Resolution]:
         """One result for each text, in order. The short texts of a list go through each stage together,
         which is quicker. An iterator is read one text at a time, since it may be waiting for an answer."""
-        if not isinstance(_several(texts), Collection):
-            return map(self.resolve, texts)
-        return chain.from_iterable(map(self._resolve, _short_ones_together(texts)))
+        named = zip(_several(texts), repeat(None) if doc_ids is None else doc_ids, strict=doc_ids is not None)
+        if not isinstance(texts, Collection):
+            return starmap(self.resolve, named)
+        batches = _short_ones_together(starmap(self._with_corrections, named))
+        return chain.from_iterable(map(self._resolve, batches))
 
     def resolve_parsed(self, doc: Doc) -> Resolution:
         """For a Doc that `en_core_web_md` has analysed, which saves most of the parse."""
         return self._resolve([doc.text], [doc])[0]
 
+    def _with_corrections(self, text: str | Source, doc_id: str | None) -> str | Source:
+        if not self._corrections.of_documents:
+            return text
+        source, own = _checked(text), self._corrections.of("" if doc_id is None else str(doc_id))
+        if doc_id is None and not own:
+            message = "No correction is applied to a text without an id. Give its `doc_id`."
+            warnings.warn(message, CorrectionWarning, stacklevel=3)
+        for unapplied in fit(own, source.text)[1]:
+            warnings.warn(f"A correction is not applied, {unapplied}.", CorrectionWarning, stacklevel=3)
+        return replace(source, corrections=(*own, *source.corrections))
+
     def _resolve(self, texts: Sequence[str | Source], stock_docs: Sequence[Doc] = ()) -> list[Resolution]:
-        sources = list(map(_checked, texts))
+        sources = [with_corrected_mentions(_checked(text)) for text in texts]
         with one_thread(), collector_paused():
             parses = [self._parse(source, stock_docs) for source in sources]
-            analyses = self._method.analyse(parses)
+            analyses = list(map(with_corrected_it, self._method.analyse(parses), sources))
             _release_after(sources)
-            linked = self._method.link(analyses)
+            linked = list(map(with_corrected_chains, parses, self._method.link(analyses), sources))
             _release_after(sources)
             found = [
                 build_resolution(each.syntax, chains, tuple(each.it.values()))
@@ -128,13 +150,17 @@ def load(
     fast: bool = False,
     min_confidence: float = MIN_CONFIDENCE,
     replace: Iterable[str] = (),
+    corrections: Place = None,
 ) -> Resolver:
     """With no arguments, the starter index and the models inside the package. `fast` does without the
     encoder, as the papers' methods and a model that was trained with `--fast` always do.
 
     A pronoun is replaced if the new words are right with at least `min_confidence`. `replace` lists what
     else to replace: "quotations", "participants" (*I*, *you*, *we*) or "descriptions".
+
+    `corrections` is a file of links and speakers that overrule the models.
     """
+    corrected = Corrections.read(_path(corrections))
     policy = Policy.of(min_confidence, replace)
     check_choice("method", method, METHODS)
     coref_model = load_coref_model(_path(model), fast or method != "model")
@@ -167,6 +193,7 @@ def load(
         chosen,
         Rewriter.of(coref_model, encoder is not None, policy, it_finder.classifier.counter),
         provenance,
+        corrected,
     )
 
 

@@ -88,7 +88,7 @@ def test_errors_name_the_cause(out, tmp_path):
         read_casts(write_marked(tmp_path, "It rained.", command="it"))
 
 
-@pytest.mark.parametrize("version", ["v1", "v2", "v3"])
+@pytest.mark.parametrize("version", ["v1", "v2", "v3", "v4"])
 def test_stored_results_have_a_cast(version):
     cast, *_ = read_casts(ROOT / "tests/fixtures" / version / "catalogued")
     assert [(person.name, person.n_mentions) for person in cast.people] == [("Ann Lee", 2)]

@@ -102,7 +102,7 @@ def test_an_empty_collection(tmp_path):
     assert find(write_marked(tmp_path), "Ann").hits == []
 
 
-@pytest.mark.parametrize("version", ["v1", "v2", "v3"])
+@pytest.mark.parametrize("version", ["v1", "v2", "v3", "v4"])
 def test_a_stored_catalogue_opens(version):
     stored = Path(__file__).parents[1] / "fixtures" / version / "catalogued"
     (hit,) = find(stored, "Ann Lee").hits

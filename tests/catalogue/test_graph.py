@@ -134,7 +134,7 @@ def test_a_long_list_of_names_gives_ties_in_proportion(tmp_path):
     assert n_nodes == 200 and 200 < n_edges <= 10 * 200
 
 
-@pytest.mark.parametrize("version", ["v1", "v2", "v3"])
+@pytest.mark.parametrize("version", ["v1", "v2", "v3", "v4"])
 def test_stored_results_have_a_graph(tmp_path, version):
     stored = Path(__file__).parents[1] / "fixtures" / version / "catalogued"
     first = open_results(stored).read("documents", ["doc_id"])["doc_id"][0].as_py()

@@ -118,7 +118,7 @@ def test_an_update_judges_only_the_forms_that_it_touches(tmp_path, monkeypatch):
     assert (described, paired) == (["ada okoro||"], ["Okoro"])
 
 
-@pytest.mark.parametrize("version", ["v1", "v2", "v3"])
+@pytest.mark.parametrize("version", ["v1", "v2", "v3", "v4"])
 def test_stored_results_are_catalogued_anew(tmp_path, version):
     stored = next((Path(__file__).parents[1] / "fixtures" / version).glob("**/catalogue.json")).parents[1]
     out = shutil.copytree(stored, tmp_path / "out")

@@ -199,7 +199,7 @@ def test_on_a_phone_the_cast_comes_first_and_the_panel_covers_nothing_chosen(pag
     assert page.run("return document.documentElement.scrollWidth") <= PHONE[0]
 
 
-@pytest.mark.parametrize("version", ["v1", "v2", "v3"])
+@pytest.mark.parametrize("version", ["v1", "v2", "v3", "v4"])
 def test_stored_results_open(page, tmp_path, version):
     write_report(Path(__file__).parents[1] / "fixtures" / version / "catalogued", tmp_path / "report")
     page.open((tmp_path / "report/index.html").as_uri())

@@ -257,7 +257,7 @@ def test_title_and_metadata_are_kept(tmp_path, monkeypatch, rows):
         assert (row["title"], dict(row["metadata"])) == (document.title, document.metadata)
 
 
-@pytest.mark.parametrize("version", ["v2", "v3"])
+@pytest.mark.parametrize("version", ["v2", "v3", "v4"])
 def test_later_versions_of_results_open(version):
     results = open_results(FIXTURES.with_name(version) / "results", checksums=True)
     [document] = results.read("documents").to_pylist()

@@ -237,16 +237,17 @@ def test_the_errors_of_a_file_that_is_not_named_stay_while_it_does(out):
     assert run(Path("in/a.txt"), out, update=True).results.run["rows"]["errors"] == 0
 
 
-def test_version_2_results_stay_whole_when_an_update_is_refused(tmp_path):
-    out = shutil.copytree(FIXTURES / "v2" / "results", tmp_path / "out")
+@pytest.mark.parametrize("version", ["v2", "v3"])
+def test_older_results_stay_whole_when_an_update_is_refused(tmp_path, version):
+    out = shutil.copytree(FIXTURES / version / "results", tmp_path / "out")
     stored = texts(out)
     with pytest.raises(CorefineError, match="an earlier release made them"):
         run(fill(tmp_path / "in", {"a.txt": "Nils"}), out, FakeSettings(exports=("jsonl",)), update=True)
     assert texts(out) == stored
 
 
-def test_version_3_results_are_updated(tmp_path, monkeypatch):
-    out = shutil.copytree(FIXTURES / "v3" / "results", tmp_path / "out")
+def test_version_4_results_are_updated(tmp_path, monkeypatch):
+    out = shutil.copytree(FIXTURES / "v4" / "results", tmp_path / "out")
     stored, record = texts(out), open_results(out).run
     monkeypatch.setattr(plan, "_version", record["versions"].get)
     monkeypatch.setattr(FakeSettings, "load_engine", lambda _: fake_engine.FakeEngine(record["checksums"]))

@@ -4,6 +4,7 @@ import json
 
 import pytest
 import schemathesis
+from correcting import at, write_lines
 from hypothesis import HealthCheck, Phase, given, settings
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
@@ -24,7 +25,10 @@ OPTIONS = ["--fast", "--min-confidence", "0.1"]
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with serving(REAL, tmp_path_factory.mktemp("server"), *OPTIONS, "--allow-host", "Coref.test") as running:
+    folder = tmp_path_factory.mktemp("server")
+    link = {"doc_id": "judged", "mention": at(TEXT, "she"), "same_as": at(TEXT, "Nils")}
+    own = "--allow-host", "Coref.test", "--corrections", write_lines(folder / "said.jsonl", link)
+    with serving(REAL, folder, *OPTIONS, *own) as running:
         yield running
 
 
@@ -46,6 +50,14 @@ def test_the_answers_are_those_of_the_commands(server, tmp_path):
     served = [passage for record in RECORDS for passage in server.ask("/chunks?size=50", record)[1]]
     assert served == command("chunks", out, "-o", "-", "--size", 50, "--min-confidence", 0.1)
     assert len(served) > len(RECORDS)
+
+
+def test_a_record_gets_the_corrections_of_its_id_where_their_words_are_in_place(server):
+    _, answer = server.ask("/resolve", {"id": "judged", "text": TEXT})
+    assert "that Nils loves" in answer["resolved_text"] and "unapplied_corrections" not in answer
+    _, answer = server.ask("/resolve", {"id": "judged", "text": f"So. {TEXT}"})
+    assert "that Odette loves" in answer["resolved_text"]
+    assert [each["line"] for each in answer["unapplied_corrections"]] == [1]
 
 
 @pytest.mark.parametrize(

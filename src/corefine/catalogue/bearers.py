@@ -68,11 +68,12 @@ def read_bearer(entity: Row, chain: list[Row], text: str, nouns: set[str]) -> Be
     trusted = [name for spelling, name in spelled.items() if spelling in firm]
     name = _main_name(trusted, entity["semantic_class"])
     listed = any(mention["method"] == "names" for mention in chain)
+    is_corrected = any(mention["method"] == "correction" and mention["kind"] == "name" for mention in chain)
     aliases = [
         other
         for other in spelled.values()
         if other.key == name.key
-        or (other in trusted and (listed or _is_alias(other, name, entity["semantic_class"])))
+        or (other in trusted and (listed or is_corrected or _is_alias(other, name, entity["semantic_class"])))
     ]
     pronouns = [mention for mention in chain if mention["kind"] == "pronoun"]
     signs = [_SIGNS[m["gender"]] * (m["score"] or 0) for m in pronouns if m["gender"] in _SIGNS]

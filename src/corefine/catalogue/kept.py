@@ -92,6 +92,10 @@ def keep_verdicts(database: sqlite3.Connection) -> None:
     )
 
 
+def read_names(kept: sqlite3.Connection, doc: int) -> Names:
+    return _unpack(kept.execute("SELECT names FROM main.collected WHERE doc = ?", [doc]).fetchone()[0])
+
+
 def read_phrases(kept: sqlite3.Connection) -> Iterator[tuple[int, Phrases]]:
     rows = kept.execute("SELECT doc, phrases FROM main.collected ORDER BY doc")
     return ((doc, _unpack(phrases)) for doc, phrases in rows)

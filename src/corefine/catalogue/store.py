@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 from pathlib import Path, PurePath
 from typing import Any
@@ -66,10 +66,12 @@ class Section:
     name: str
     entries: str
     occurrences: str
+    schema: pa.Schema = field(compare=False)
+    """Of the entries."""
 
 
-ENTITIES = Section("entities", "entities.parquet", "entity_documents.parquet")
-PHRASES = Section("phrases", "phrases.parquet", "phrase_documents.parquet")
+ENTITIES = Section("entities", "entities.parquet", "entity_documents.parquet", ENTITY_SCHEMA)
+PHRASES = Section("phrases", "phrases.parquet", "phrase_documents.parquet", ENTRY_SCHEMA)
 # Format version 1 has none of these three.
 OTHER_NAMES = "other_names.parquet"
 WORDS = "words.sqlite"
@@ -83,6 +85,8 @@ FILES = (
     WORDS,
     KEPT,
 )
+UNCORRECTED = {name: f"uncorrected_{name}" for name in (ENTITIES.entries, ENTITIES.occurrences)}
+"""Where a corrected catalogue keeps the two tables as the trees made them."""
 
 
 @dataclass(frozen=True)
@@ -144,11 +148,30 @@ def open_catalogue(results: Results) -> Catalogue:
 def remove_catalogue(out: Path) -> None:
     """Remove the catalogue's own files, whole or not, and leave anything else."""
     folder = out / FOLDER
-    for name in (CATALOGUE_FORMAT.manifest_name, *FILES):
+    for name in (CATALOGUE_FORMAT.manifest_name, *FILES, *UNCORRECTED.values()):
         (folder / name).unlink(missing_ok=True)
         partial_path(folder / name).unlink(missing_ok=True)
     with suppress(OSError):
         folder.rmdir()
+
+
+def remove_uncorrected(folder: Path) -> None:
+    for name in UNCORRECTED.values():
+        (folder / name).unlink(missing_ok=True)
+
+
+def table_of(rows: Sequence[tuple], schema: pa.Schema) -> pa.Table:
+    return pa.table(list(zip(*rows, strict=True)), schema=schema) if rows else schema.empty_table()
+
+
+def write_table(path: Path, schema: pa.Schema, batches: Iterable[pa.Table]) -> None:
+    with pq.ParquetWriter(path, schema, compression="zstd") as writer:
+        for batch in batches:
+            writer.write_table(batch, ROW_GROUP_ROWS)
+
+
+def split_keys(joined: str) -> list[str]:
+    return joined[2:-2].split(" | ")
 
 
 def join_keys(keys: Iterable[str]) -> str:

@@ -24,6 +24,9 @@ GenderTable = Annotated[
 Names = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Your own names: CSV with name, aliases, class, gender.")
 ]
+CorrectionsFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Your corrections, as `corefine review` writes them.")
+]
 TextColumn = Annotated[
     str, typer.Option(metavar="NAME", help="Where JSONL, CSV and Parquet rows have their text.")
 ]

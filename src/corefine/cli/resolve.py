@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -13,6 +14,7 @@ from corefine.cli.options import (
     AnyLanguage,
     Backend,
     CorefMethod,
+    CorrectionsFile,
     Fast,
     Force,
     GenderTable,
@@ -30,6 +32,7 @@ from corefine.cli.options import (
 from corefine.rewrite.policy import MIN_CONFIDENCE
 
 if TYPE_CHECKING:
+    from corefine.corrections import Unapplied
     from corefine.run.collection import Outcome
     from corefine.run.settings import Settings
 
@@ -59,6 +62,7 @@ def resolve(
     replace: Replace = None,
     gender_table: GenderTable = None,
     names: Names = None,
+    corrections: CorrectionsFile = None,
     text_column: TextColumn = "text",
     id_column: IdColumn = "id",
     any_language: AnyLanguage = False,
@@ -94,6 +98,7 @@ def resolve(
         model,
         gender_table=gender_table,
         names=names,
+        corrections=corrections,
         min_confidence=min_confidence,
         replace=tuple(replace or ()),
         text_column=text_column,
@@ -217,7 +222,7 @@ def _run(
     with blaming_install():
         from corefine.run.collection import run_collection
         from corefine.run.writing import NothingProcessed
-        from corefine.tables.replacement import FINISHED
+        from corefine.tables.replacement import DEFAULT_CORRECTIONS, FINISHED
 
     try:
         with blaming_install(ImportError), progress_bars() as progress:
@@ -240,6 +245,12 @@ def _run(
         say(str(error))
         raise typer.Exit(1) from None
     _summarise(outcome, prune)
+    if settings.corrections:
+        from corefine.catalogue.corrected import unapplied_in
+
+        _report_unapplied(unapplied_in(output), settings.corrections)
+    elif settings.command == "resolve" and (waiting := output / DEFAULT_CORRECTIONS).is_file():
+        say(f"The corrections in {waiting} are not applied. To apply them, add --corrections {waiting}.")
 
 
 def _pipe(inputs: list[Path], settings: "Settings", workers: int | None, scheduler: str | None) -> None:
@@ -248,10 +259,17 @@ def _pipe(inputs: list[Path], settings: "Settings", workers: int | None, schedul
     tally = Tally()
     with closing(answer_lines(inputs, settings, tally, workers, scheduler)) as lines:
         write_lines(lines)
+    _report_unapplied(sorted(tally.unapplied), settings.corrections)
     if tally.errors:
         say(f'{counted(tally.errors, "input")} not processed: see the lines that have "error".')
         if not tally.documents:
             raise typer.Exit(1)
+
+
+def _report_unapplied(unapplied: "Sequence[Unapplied]", path: Path | None) -> None:
+    if unapplied:
+        say(f"{counted(len(unapplied), 'correction')} in {path} not applied:")
+        say("\n".join(f"  {one_line(str(each))}" for each in unapplied))
 
 
 def _summarise(outcome: "Outcome", prune: bool) -> None:
@@ -265,8 +283,11 @@ def _summarise(outcome: "Outcome", prune: bool) -> None:
         ]
     say(f"Wrote {counted(rows['documents'], 'document')} to {results.folder}: {', '.join(found)}.")
     if outcome.kept_documents is not None:
+        advised = outcome.advised_documents
+        again = f"{advised:,} resolved again for corrections or names, " if advised else ""
+        changed = max(rows["documents"] - outcome.kept_documents - advised, 0)
         say(
-            f"Update: {rows['documents'] - outcome.kept_documents:,} new or changed, "
+            f"Update: {changed:,} new or changed, {again}"
             f"{outcome.kept_documents:,} kept, {len(outcome.dropped_ids):,} dropped."
         )
         for doc_id in outcome.dropped_ids:

@@ -11,6 +11,7 @@ from corefine.cli.console import counted, say
 from corefine.cli.options import (
     AnyLanguage,
     CorefMethod,
+    CorrectionsFile,
     Fast,
     GenderTable,
     IdColumn,
@@ -48,6 +49,7 @@ def serve(
     replace: Replace = None,
     gender_table: GenderTable = None,
     names: Names = None,
+    corrections: CorrectionsFile = None,
     text_column: TextColumn = "text",
     id_column: IdColumn = "id",
     any_language: AnyLanguage = False,
@@ -72,6 +74,7 @@ def serve(
         model,
         gender_table=gender_table,
         names=names,
+        corrections=corrections,
         min_confidence=min_confidence,
         replace=tuple(replace or ()),
         text_column=text_column,

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import orjson
 
-from corefine.corrections.kinds import Correction
 from corefine.errors import CorefineError
 from corefine.read.user_files import read_user_lines
+from corefine.source.correction import Correction
 from corefine.storage.files import published
 
 _KIND = "corrections file"

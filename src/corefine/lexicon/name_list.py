@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,6 +36,10 @@ class NameList:
         self._owners[key] = known if self._owners.get(key, known) == known else None
         if spelling.islower():
             self._lower_case.add(key)
+
+    def entries(self) -> Iterator[tuple[str, KnownName | None, bool]]:
+        """Each spelling, whose it is, and whether it matches in lower case."""
+        return ((key, known, key in self._lower_case) for key, known in self._owners.items())
 
     def get(self, text: str) -> KnownName | None:
         key = _key(text)

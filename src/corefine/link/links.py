@@ -1,9 +1,12 @@
 """What every linking method returns."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from corefine.mentions.markable import Markable
+
+CORRECTED = "correction"
+"""The method of a link that a user made."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +38,8 @@ class Linked:
     markables: list[Markable]
     links: list[Link | None]
     utterances: tuple[Utterance, ...] = ()
+    vouched: Mapping[int, int] = field(default_factory=dict)
+    """For each mention that a user has linked, the other one, which may follow it."""
 
     def chains(self) -> list[list[int]]:
         """Singletons too, in the order of their first mentions."""

@@ -1,8 +1,9 @@
 """Number, gender and semantic class, from the pronoun, the name, the Bergsma-Lin counts and WordNet."""
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 
-from corefine.lexicon import Lexicon
+from corefine.lexicon import KnownName, Lexicon
 from corefine.lexicon.gender import GenderCounts
 from corefine.lexicon.titles import FEMININE_TITLES, GENDERED_TITLES, MASCULINE_TITLES, OFFICES, TITLES
 from corefine.lexicon.word_lists import word_set
@@ -157,10 +158,28 @@ def _describe_name(syntax: Syntax, lexicon: Lexicon, markable: Markable, head: i
     markable.gender_counts = _name_counts(lexicon, markable)
     if markable.role < 0 and semantic_class == "person":
         markable.role = _role_before_name(syntax, lexicon, markable)
-    if listed := lexicon.name(" ".join(syntax.words[start:end])) or lexicon.name(" ".join(name).title()):
+    if listed := lexicon.name(" ".join(syntax.words[start:end])) or _listed_without_title(lexicon, markable):
         markable.listed_name = listed.name
         markable.semantic_class = listed.semantic_class or markable.semantic_class
         markable.gender_counts = _CERTAIN.get(listed.gender or "", markable.gender_counts)
+
+
+def _listed_without_title(lexicon: Lexicon, markable: Markable) -> KnownName | None:
+    """ "Mrs. Obama" is not the man who is listed as Obama, and "Dr. Ford" is not the firm."""
+    listed = lexicon.name(" ".join(markable.name).title())
+    if not listed or not markable.title:
+        return listed
+    if (listed.semantic_class or "person") not in ("person", "animal"):
+        return None
+    if markable.title not in GENDERED_TITLES:
+        return listed
+    # Where the list gives no gender, its given name or its own title may.
+    title, words = split_title(listed.name.lower().split())
+    own = replace(markable, title=title, name=words, semantic_class="person")
+    is_telling = len(words) > 1 or title in GENDERED_TITLES
+    own.gender_counts = _name_counts(lexicon, own) if is_telling else (0, 0, 0, 0)
+    titled = "masculine" if markable.title in MASCULINE_TITLES else "feminine"
+    return listed if (listed.gender or _gender(own)) in (titled, "unknown") else None
 
 
 def _looks_personal(lexicon: Lexicon, name: tuple[str, ...], name_type: str) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from corefine.errors import CorefineError
 from corefine.mentions.heads import head_of_span
 from corefine.mentions.markable import Markable
+from corefine.mentions.pronouns import PRONOUNS
 from corefine.parse.syntax import Syntax
 
 
@@ -22,7 +23,9 @@ def with_given(syntax: Syntax, proposed: list[Markable]) -> list[Markable]:
         if first >= stop:
             raise CorefineError(f"The mention {list(span)} holds no word. Correct its offsets.")
         head = head_of_span(syntax, first, stop)
-        found = by_tokens.get((first, stop)) or by_head.get(head) or Markable(first, stop, *head, "nominal")
+        is_pronoun = stop == first + 1 and syntax.lowers[first] in PRONOUNS and syntax.tags[first] != "NNP"
+        kind = "pronoun" if is_pronoun else "nominal"
+        found = by_tokens.get((first, stop)) or by_head.get(head) or Markable(first, stop, *head, kind)
         replaced.add(id(found))
         given.append(replace(found, first=first, stop=stop, given=span, unparsed=False))
         around[first + 1 : stop] = [(first, stop)] * (stop - first - 1)

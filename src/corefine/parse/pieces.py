@@ -22,13 +22,13 @@ MAX_SENTENCE_CHARS = 3000
 # spaCy's tokenizer is quadratic in the length of an unbroken run.
 MAX_WORD_CHARS = 200
 
-_RIDERS = "".join(map(chr, range(0x300, 0x370))) + "\u00ad\u200b\u200c\u200d\u2060\ufe0f\ufeff"
-_RIDER_CODES = np.array([ord(rider) for rider in _RIDERS], dtype=np.uint32)
+RIDERS = "".join(map(chr, range(0x300, 0x370))) + "\u00ad\u200b\u200c\u200d\u2060\ufe0f\ufeff"
+_RIDER_CODES = np.array([ord(rider) for rider in RIDERS], dtype=np.uint32)
 _IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])
 _PLAIN = {**dict.fromkeys("‘’‚‛ʼ", "'"), **dict.fromkeys("“”„‟", '"'), "\u2010": "-", "\u2011": "-"}
 _ODD_CHARACTER = re.compile(f"[{''.join(_PLAIN)}\x00\ud800-\udfff]")
-_RIDDEN = re.compile(f"([^{_RIDERS}]?)[{_RIDERS}]+")
-_RIDER = re.compile(f"[{_RIDERS}]")
+_RIDDEN = re.compile(f"([^{RIDERS}]?)[{RIDERS}]+")
+_RIDER = re.compile(f"[{RIDERS}]")
 _PARAGRAPH_BREAK = re.compile(r"(?:\r\n?+|\n)[^\S\r\n\x1f]*+[\r\n]|\u2029")
 _LONG_WORD = re.compile(rf"\S{{{MAX_WORD_CHARS}}}(?=\S)")
 # Footnote marks, emoji and the underscores of emphasis mislead the parser, so it does not see them.

@@ -14,7 +14,7 @@ _DESKTOP_LITTER = {"thumbs.db", "desktop.ini", "__macosx"}
 _TABLE_MARKER = re.compile(r"_SUCCESS|_(common_)?metadata|_(started|committed)_\w+|_delta_log|_temporary")
 
 
-def find_inputs(paths: Sequence[Path]) -> list[Path]:
+def find_inputs(paths: Sequence[Path], apart_from: Path | None = None) -> list[Path]:
     """Every file once, sorted. Files of unsupported types stay in, so that they are reported by name."""
     found: list[Path] = []
     for path in paths:
@@ -32,6 +32,8 @@ def find_inputs(paths: Sequence[Path]) -> list[Path]:
     by_real_path: dict[str, Path] = {}
     for path in sorted(found):
         by_real_path.setdefault(os.path.realpath(path), path)
+    if apart_from:
+        by_real_path.pop(os.path.realpath(apart_from), None)
     return list(by_real_path.values())
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from corefine.source import Source, Span
+from corefine.source.correction import Correction
 from corefine.source.given import GivenLines
 
 
@@ -18,9 +19,10 @@ class Document:
     sentences: tuple[tuple[Span, ...], ...] = ()
     mentions: tuple[Span, ...] = ()
     conllu: GivenLines | None = None
+    corrections: tuple[Correction, ...] = ()
 
     def as_source(self) -> Source:
-        return Source(self.text, self.speaker_labels, self.sentences, self.mentions)
+        return Source(self.text, self.speaker_labels, self.sentences, self.mentions, self.corrections)
 
 
 @dataclass(frozen=True, slots=True)

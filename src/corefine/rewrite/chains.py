@@ -146,3 +146,18 @@ class Chains:
             own = (n for n in options if n is not None and self.entity[n] == self.entity[mention])
             found[mention] = next((n for n in own if self.is_name[n]), -1)
         return found
+
+    @cached_property
+    def vouched_noun(self) -> Ints:
+        """The noun that a user's links lead to from each mention, or -1. As for any source, only a name
+        says more than a description does, or can stand for a speaker or hearer."""
+        found, vouched = np.full(self.size, -1), self.linked.vouched
+        for mention, other in vouched.items():
+            seen = {mention}
+            while self.is_pronoun[other] and other in vouched and other not in seen:
+                seen.add(other)
+                other = vouched[other]
+            takes_any = self.is_pronoun[mention] and not self.is_participant[mention]
+            if (self.is_noun if takes_any else self.is_name)[other]:
+                found[mention] = other
+        return found

@@ -66,6 +66,7 @@ class Rewriter:
             return resolution
         features = source_features(chains, pairs, self.forest.feature_names)
         confidence = _as_stated(chains, pairs, logistic(self.forest.score(features)))
+        confidence[chains.vouched_noun[pairs.anaphor] == pairs.antecedent] = 1.0
         text, substitutions = applied(resolution.text, self._edits(chains, pairs, confidence.round(4)))
         return replace(resolution, resolved_text=text, substitutions=substitutions)
 

@@ -55,8 +55,8 @@ def source_pairs(chains: Chains, targets: Flags) -> Pairs:
     spoken = np.flatnonzero(targets & chains.is_participant & (chains.speaker >= 0))
     spoken = spoken[(key * chains.is_name)[chains.speaker[spoken]] == key[spoken]]
     stated = np.flatnonzero(targets & (chains.stated_name >= 0))
-    target = np.concatenate([before.anaphor, size - 1 - after.anaphor, spoken, stated])
-    source = np.concatenate(
-        [before.antecedent, size - 1 - after.antecedent, chains.speaker[spoken], chains.stated_name[stated]]
-    )
+    vouched = np.flatnonzero(targets & (chains.vouched_noun >= 0))
+    target = np.concatenate([before.anaphor, size - 1 - after.anaphor, spoken, stated, vouched])
+    named = chains.speaker[spoken], chains.stated_name[stated], chains.vouched_noun[vouched]
+    source = np.concatenate([before.antecedent, size - 1 - after.antecedent, *named])
     return Pairs(*np.divmod(np.unique(target * size + source), size))

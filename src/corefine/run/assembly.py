@@ -6,6 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from corefine.read.items import Document
+from corefine.run.advice import Advice
 from corefine.run.batching import Batch, Position
 from corefine.run.earlier import EarlierResults
 from corefine.run.entries import Kept
@@ -24,15 +26,21 @@ class Assembled:
     unrenewed: int
 
 
-def assemble(batch: Batch, processed: Processed, earlier: EarlierResults | None) -> Assembled:
+def assemble(batch: Batch, processed: Processed, earlier: EarlierResults | None, advice: Advice) -> Assembled:
     numbers, stack = processed.numbers, processed.stack
     resolved = set(numbers)
-    fallbacks = {
-        n: entry.fallback for n, entry in batch.entries.items() if entry.fallback and n not in resolved
-    }
     kept = {n: entry.record for n, entry in batch.entries.items() if isinstance(entry.record, Kept)}
+    fallbacks = {
+        n: entry.fallback
+        for n, entry in batch.entries.items()
+        if entry.fallback and n not in resolved and n not in kept
+    }
     kept |= {number: document for number, (document, _) in fallbacks.items()}
+    notes = {
+        n: advice.notes_on(found) for n in numbers if isinstance(found := batch.entries[n].record, Document)
+    }
     if earlier and kept:
+        notes |= {number: earlier.notes(document) for number, document in kept.items()}
         groups = [(numbers, stack), *earlier.stacks(kept)]
         numbers = [number for group, _ in groups for number in group]
         stack = Stack.join([stack for _, stack in groups]).pick(np.argsort(numbers).tolist())
@@ -46,7 +54,7 @@ def assemble(batch: Batch, processed: Processed, earlier: EarlierResults | None)
             ledger.append(entry.origin._asdict() | {"text_key": None})
         if number in sizes:
             origin = fallbacks[number][1] if number in fallbacks else entry.origin
-            ledger.append(origin._asdict() | {"export_bytes": sizes[number]})
+            ledger.append(origin._asdict() | notes[number]._asdict() | {"export_bytes": sizes[number]})
     have_text = pc.match_substring_regex(stack.tables["documents"]["text"], r"[\pL\pN]").to_pylist()
     texts = sum(
         has_text and batch.entries[number].is_given and number not in fallbacks

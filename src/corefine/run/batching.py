@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from corefine.read.items import Document, ReadOptions, Unreadable
+from corefine.run.advice import Advice
 from corefine.run.entries import Entry, Kept, approximate_size, read_entries
 from corefine.run.ledger import Input
 from corefine.run.update import Update
@@ -48,7 +49,9 @@ class Batch:
         return sum(self.entries[number].origin.chars for number in self.work)
 
 
-def read_batches(inputs: Sequence[Input], options: ReadOptions, update: Update | None) -> Iterator[Batch]:
+def read_batches(
+    inputs: Sequence[Input], options: ReadOptions, advice: Advice, update: Update | None = None
+) -> Iterator[Batch]:
     """What `update` keeps counts as if it had been read, so an update is cut just as a fresh run is."""
     digest = hashlib.sha256()
     n_records = n_chars = n_renamed = 0
@@ -65,9 +68,16 @@ def read_batches(inputs: Sequence[Input], options: ReadOptions, update: Update |
                         record = replace(record, doc_id=ids.claim(record.doc_id))
                     n_renamed += record.doc_id.startswith(f"{origin.wanted_id}#")
                     digest.update(repr((record.doc_id, origin.text_key, origin.place)).encode())
-                entries[n_records] = replace(entry, record=record)
+                entries[n_records] = _advised(replace(entry, record=record), advice, update)
             end = Position(number, n_records, n_chars, n_renamed, digest.hexdigest(), batch[-1][1])
             yield Batch(entries, end)
+
+
+def _advised(entry: Entry, advice: Advice, update: Update | None) -> Entry:
+    """Corrections go by `doc_id`, so this waits until that is settled."""
+    entry = update.advised(entry, advice) if update else entry
+    record = advice.given_to(entry.record) if isinstance(entry.record, Document) else entry.record
+    return entry if record is entry.record else replace(entry, record=record)
 
 
 def workers_worth_starting(batches: Iterator[Batch], most: int, command: str) -> tuple[int, Iterator[Batch]]:

@@ -11,10 +11,12 @@ import pyarrow.compute as pc
 
 from corefine.errors import CorefineError
 from corefine.read.inputs import find_inputs, name_inputs
+from corefine.run.advice import Advice
 from corefine.run.ledger import PIPES, describe_inputs
 from corefine.run.output import CannotResume, Output, open_output
 from corefine.run.places import out_of_reach
 from corefine.run.plan import make_plan
+from corefine.run.recataloguing import changes_only_catalogue, write_recatalogued
 from corefine.run.refusals import WouldLose, refuse_another_method, refuse_loss
 from corefine.run.settings import Settings
 from corefine.run.update import Update
@@ -35,6 +37,8 @@ class Outcome:
     absent_documents: int = 0
     """How many of those the inputs did not give."""
     dropped_ids: Sequence[str] = ()
+    advised_documents: int = 0
+    """How many stored texts an update resolved again for their corrections or names."""
 
 
 def run_collection(
@@ -50,7 +54,8 @@ def run_collection(
     progress: Progress = SILENT,
 ) -> Outcome:
     staging_of(folder).recover()
-    files = find_inputs(paths)
+    advice = Advice(settings)
+    files = find_inputs(paths, settings.corrections)
     with open_output(folder) as output:
         if output.holds_results and not (force or update):
             or_update = ", bring them up to date with --update" if settings.command == "resolve" else ""
@@ -61,7 +66,7 @@ def run_collection(
         output.refuse_own_input(paths)
         plan = make_plan(files, settings)
         inputs = describe_inputs(name_inputs(paths, files), plan["inputs"])
-        run = Run(paths, inputs, plan, settings, workers, scheduler, progress)
+        run = Run(paths, inputs, plan, settings, advice, workers, scheduler, progress)
         try:
             if output.holds_results:
                 return _replace(run, output, update, prune)
@@ -82,6 +87,9 @@ def _replace(run: Run, old: Output, update: bool, prune: bool) -> Outcome:
     if update:
         results = open_results(old.folder, checksums=True)
         refuse_another_method(results, run.plan)
+        if changes_only_catalogue(results, run.advice.checksums, run.inputs, prune):
+            with suppress(CorefineError):
+                return _recatalogue(run, results)
         write = partial(_write_update, run, results, prune)
     else:
         write = partial(_write_replacement, run, old.folder)
@@ -103,11 +111,20 @@ def _replace(run: Run, old: Output, update: bool, prune: bool) -> Outcome:
     return replace(outcome, results=open_results(old.folder))
 
 
+def _recatalogue(run: Run, results: Results) -> Outcome:
+    """Raises if the catalogue is damaged, which a full update mends."""
+    staging = staging_of(results.folder)
+    with staging.open() as staged:
+        write_recatalogued(results, run.plan, run.advice.corrections, staged)
+        staging.commit()
+    return Outcome(open_results(results.folder), 0, results.run["rows"]["documents"])
+
+
 def _write_update(run: Run, old: Results, prune: bool, output: Output) -> Outcome:
     with closing(Update(old, prune)) as update:
         run.write(output, update, old.folder)
         counts = output.start.rows["documents"], update.n_kept, update.n_absent
-        return Outcome(open_results(output.folder), *counts, list(update.ids(dropped=True)))
+        return Outcome(open_results(output.folder), *counts, list(update.ids(dropped=True)), update.n_advised)
 
 
 def _write_replacement(run: Run, folder: Path, output: Output) -> Outcome:

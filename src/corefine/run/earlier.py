@@ -5,10 +5,12 @@ from functools import lru_cache, partial
 from itertools import groupby
 from typing import Any
 
-from corefine.read.items import Unreadable
+import pyarrow.compute as pc
+
+from corefine.read.items import Document, Unreadable
 from corefine.run.entries import Kept
 from corefine.run.exports import EXPORTS
-from corefine.run.ledger import LEDGER
+from corefine.run.ledger import LEDGER, Notes, with_layout
 from corefine.run.stack import STACKED_TABLES, Stack
 from corefine.tables.folder import SCHEMAS, Results
 
@@ -25,6 +27,18 @@ class EarlierResults:
             self._export_starts.append(list(map(sum, zip(*sizes, strict=True))))
         self._part = lru_cache(_PARTS_IN_MEMORY)(self._read_part)
         self._errors = lru_cache(1)(partial(results.read_part, "errors"))
+        self._notes = lru_cache(_PARTS_IN_MEMORY)(self._read_notes)
+        self._documents = lru_cache(_PARTS_IN_MEMORY)(partial(results.read_part, "documents"))
+
+    def notes(self, kept: Kept) -> Notes:
+        return self._notes(kept.part)[kept.row]
+
+    def document(self, kept: Kept) -> Document:
+        """As its file gave it, under its new labels."""
+        [row] = self._documents(kept.part).slice(kept.row, 1).to_pylist()
+        labels = {"source": row["source"], "title": row["title"], "metadata": dict(row["metadata"])}
+        plain = Document(kept.doc_id, text=row["text"], **labels | kept.labels)
+        return with_layout(plain, self.notes(kept).layout)
 
     def error(self, part: int, row: int) -> Unreadable:
         return Unreadable(**self._errors(part).slice(row, 1).to_pylist()[0])
@@ -44,6 +58,11 @@ class EarlierResults:
             for name, contents in stack.exports.items():
                 contents[:] = map(EXPORTS[name].relabel, contents, changes, numbers)
             yield numbers, stack
+
+    def _read_notes(self, part: int) -> list[Notes]:
+        ledger = self.results.read_part(LEDGER, part, ["text_key", *Notes._fields])
+        of_documents = ledger.filter(pc.is_valid(ledger["text_key"])).select(Notes._fields)
+        return list(map(Notes, *of_documents.to_pydict().values()))
 
     def _export_sizes(self, part: int) -> list[list[int]]:
         return self.results.read_part(LEDGER, part, ["export_bytes"])["export_bytes"].drop_null().to_pylist()

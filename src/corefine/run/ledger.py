@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ import pyarrow as pa
 
 from corefine.read.inputs import STANDARD_INPUT
 from corefine.read.items import Document
+from corefine.source.given import GivenLines, GivenSentence
 from corefine.tables.folder import Results
 
 LEDGER = "ledger"
@@ -28,6 +29,10 @@ LEDGER_SCHEMA = pa.schema(
         "place": pa.binary(),
         "name": pa.binary(),
         "checksum": pa.string(),
+        # And up to format version 3, these.
+        "layout": pa.binary(),
+        "corrections_key": pa.binary(),
+        "names_key": pa.binary(),
     }
 )
 """A row for each row of `documents` and of `errors`, in the order of the input."""
@@ -51,6 +56,14 @@ class Origin(NamedTuple):
     name: bytes
     """What the file's ids are made from."""
     checksum: str | None
+
+
+class Notes(NamedTuple):
+    """What an update needs to tell if a stored text must be resolved again, and to do so without its file."""
+
+    layout: bytes | None
+    corrections_key: bytes | None
+    names_key: bytes | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,10 +102,29 @@ def _is_pipe(path: Path) -> bool:
 
 
 def text_key(document: Document) -> bytes:
-    known = orjson.dumps(
-        [document.speaker_labels, document.sentences, *filter(None, [document.conllu, document.mentions])]
-    )
-    return hashlib.sha256(known + document.text.encode(errors="surrogatepass")).digest()
+    layout = packed_layout(document) or b"[]"
+    return hashlib.sha256(layout + document.text.encode(errors="surrogatepass")).digest()
+
+
+def packed_layout(document: Document) -> bytes | None:
+    """All that the engine and the exports take from a document's file, but its text."""
+    layout = [document.speaker_labels, document.sentences, document.mentions, document.conllu]
+    return orjson.dumps(layout) if any(layout) else None
+
+
+def with_layout(document: Document, packed: bytes | None) -> Document:
+    if packed is None:
+        return document
+    *spans, conllu = orjson.loads(packed)
+    if conllu:
+        given = (GivenSentence(each["sent_id"], _as_tuples(each["lines"])) for each in conllu["sentences"])
+        conllu = GivenLines(tuple(given), conllu["is_nameless"])
+    labels, sentences, mentions = map(_as_tuples, spans)
+    return replace(document, speaker_labels=labels, sentences=sentences, mentions=mentions, conllu=conllu)
+
+
+def _as_tuples(value: Any) -> Any:
+    return tuple(map(_as_tuples, value)) if isinstance(value, list) else value
 
 
 class LedgerRow(NamedTuple):
@@ -111,7 +143,8 @@ def read_ledger(results: Results, part: int) -> Iterator[LedgerRow]:
     if results.run["format_version"] == 1:
         rows = [{"text_key": b"?"}] * len(documents) + [{"text_key": None}] * len(errors)
     else:
-        rows = results.read_part(LEDGER, part).to_pylist()
+        ledger = results.read_part(LEDGER, part)
+        rows = ledger.select([name for name in ledger.column_names if name in Origin._fields]).to_pylist()
     document_rows, error_rows = count(), count()
     for row in rows:
         number = next(document_rows if row["text_key"] else error_rows)

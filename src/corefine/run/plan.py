@@ -13,6 +13,8 @@ from corefine.storage.manifest import sha256_of
 from corefine.tables.folder import RESULTS_FORMAT
 
 Plan = dict[str, Any]
+ADVICE = ("names", "corrections", "catalogue_corrections")
+"""The checksums that may change in an update."""
 
 _PACKAGES = (
     *("corefine", "spacy", "thinc", "numpy", "onnxruntime", "tokenizers", "pyarrow"),
@@ -72,7 +74,7 @@ def difference_in_method(before: Plan, now: Plan) -> str | None:
         for name, value in now[section].items():
             if before[section].get(name) != value:
                 return f"{what} {name} was {before[section].get(name)!r} and is now {value!r}"
-    for name, checksum in now.get("checksums", {}).items():
-        if before["checksums"].get(name) != checksum:
-            return f"the {name} has changed"
+    for name in now["checksums"] | before["checksums"] if "checksums" in now else ():
+        if before["checksums"].get(name) != now["checksums"].get(name):
+            return f"the {name.replace('catalogue_', '')} {'have' if name in ADVICE else 'has'} changed"
     return None

@@ -7,7 +7,7 @@ from collections.abc import Set
 from corefine.errors import CorefineError
 from corefine.run.ledger import PIPES, read_ledger, real_place
 from corefine.run.places import lies_in
-from corefine.run.plan import Plan, difference_in_method
+from corefine.run.plan import ADVICE, Plan, difference_in_method
 from corefine.tables.folder import Results
 
 # They do not change a row, and a collection outlives many of their releases.
@@ -21,11 +21,27 @@ def refuse_another_method(results: Results, plan: Plan) -> None:
             "Resolve everything once with --force; --update works from then on."
         )
     versions = {name: number for name, number in plan["versions"].items() if name not in _HARMLESS_UPGRADES}
-    if difference := difference_in_method(results.run, plan | {"versions": versions}):
+    for name in ADVICE:
+        if (before := results.run["settings"].get(name)) and not plan["settings"][name]:
+            raise CorefineError(
+                f"The results in {results.folder} were made with --{name} {before}. "
+                f"Give that again, or a file that lists none to take the {name} back."
+            )
+    if difference := difference_in_method(
+        _without_advice(results.run), _without_advice(plan) | {"versions": versions}
+    ):
         raise CorefineError(
             f"The results in {results.folder} cannot be updated: {difference}. "
             "Use the same options and models as before, or resolve everything again with --force."
         )
+
+
+def _without_advice(plan: Plan) -> Plan:
+    return plan | {
+        section: {name: value for name, value in plan[section].items() if name not in ADVICE}
+        for section in ("settings", "checksums")
+        if section in plan
+    }
 
 
 class WouldLose(CorefineError):

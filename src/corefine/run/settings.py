@@ -11,7 +11,7 @@ from corefine.source import Source
 from corefine.workers.garbage import collector_paused
 
 NOT_ENGLISH = "not English; corefine reads only English, and --any-language turns this check off"
-_PATHS = ("index", "model", "gender_table", "names")
+_PATHS = ("index", "model", "gender_table", "names", "corrections")
 
 
 class Engine(Protocol):
@@ -42,6 +42,8 @@ class Settings:
     fast: bool = False
     min_confidence: float = MIN_CONFIDENCE
     replace: tuple[str, ...] = ()
+    corrections: Path | None = None
+    """No engine loads these: each document brings its own."""
 
     @property
     def read_options(self) -> ReadOptions:
@@ -75,4 +77,7 @@ class Settings:
 
     def as_json(self) -> dict[str, Any]:
         paths = {name: str(path) for name in _PATHS if (path := getattr(self, name))}
+        if self.corrections:
+            # `corefine review` adds to this file, from whichever folder it is run.
+            paths["corrections"] = str(self.corrections.absolute())
         return asdict(self) | paths | {"exports": list(self.exports), "replace": sorted(set(self.replace))}

@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from corefine.read.items import Document, ReadOptions, Unreadable
+from corefine.run.advice import Advice
 from corefine.run.earlier import EarlierResults
 from corefine.run.entries import Entry, Kept, read_entries
 from corefine.run.ledger import CHARS_PER_RECORD, PIPES, Input, Origin, read_ledger
@@ -67,6 +68,8 @@ class Update:
         self.n_kept = 0
         self.n_absent = 0
         """How many of those kept were not among what the inputs gave."""
+        self.n_advised = 0
+        """How many stored texts were resolved again for their corrections or names."""
         self._prune = prune
         self._files: dict[bytes, _StoredFile] = {}
         self._inputs: list[tuple[Input, _StoredFile | None]] = []
@@ -125,6 +128,22 @@ class Update:
             yield given, self._unchanged(given, file) if _is_unchanged(given, file) else self._renewed(number)
             if last_input[file.number] == number:
                 yield None, self._absent(file, given.origin(), with_keys=False)
+
+    def advised(self, entry: Entry, advice: Advice) -> Entry:
+        """A stored text is resolved again if other corrections or listed names bear on it now."""
+        if not isinstance(kept := entry.record, Kept):
+            return entry
+        notes, stored = self.earlier.notes(kept), self.earlier.results.run["checksums"]
+        if notes.corrections_key == advice.corrections_key(kept.doc_id) and (
+            stored.get("names") == advice.checksums.get("names")
+            or notes.names_key == advice.names_key(self.earlier.document(kept).text)
+        ):
+            return entry
+        self.n_kept -= 1
+        self.n_advised += 1
+        # Rows that another document lent may bear that one's corrections.
+        fallback = (kept, entry.origin) if entry.is_stored and not kept.labels else entry.fallback
+        return replace(entry, record=self.earlier.document(kept), fallback=fallback)
 
     def note_unrenewed(self, number: int) -> None:
         """So many stored documents stay because their new text could not be processed."""
@@ -199,7 +218,7 @@ class Update:
             return entry
         self.n_kept += 1
         kept = Kept(entry.record.doc_id, found[0], found[1], labels_of(entry.record))
-        return Entry(kept, entry.origin, entry.is_stored)
+        return replace(entry, record=kept)
 
     def _unchanged(self, given: Input, file: _StoredFile) -> Iterator[Entry]:
         for kept, (_, *record) in self._stored(file, _GIVEN):

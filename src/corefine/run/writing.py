@@ -10,6 +10,7 @@ from pathlib import Path
 
 from corefine.errors import CorefineError
 from corefine.read.items import Document, Unreadable
+from corefine.run.advice import Advice
 from corefine.run.assembly import assemble
 from corefine.run.batching import Batch, Position, read_batches, workers_worth_starting
 from corefine.run.checkpoints import Checkpoint, PartWriter
@@ -36,6 +37,7 @@ class Run:
     inputs: list[Input]
     plan: Plan
     settings: Settings
+    advice: Advice
     workers: int | None
     scheduler: str | None
     progress: Progress
@@ -46,7 +48,7 @@ class Run:
         earlier = update.earlier if update else None
         if update:
             update.match(self.paths, self.inputs, options)
-        batches = read_batches(self.inputs, options, update)
+        batches = read_batches(self.inputs, options, self.advice, update)
         _skip(batches, output.start.position, output)
         workers, batches = workers_worth_starting(
             batches, self.workers or usable_cores(), self.settings.command
@@ -55,7 +57,7 @@ class Run:
         with open_pool(workers, self.scheduler) as pool:
             # All workers load at once, and a missing model is found before anything is changed.
             checksums, *_ = pool.map(engine_provenance, [job] * pool.size)
-            plan = self.plan | {"checksums": checksums}
+            plan = self.plan | {"checksums": checksums | self.advice.checksums}
             if earlier:
                 refuse_another_method(earlier.results, plan)
             output.check(plan)
@@ -71,7 +73,7 @@ class Run:
                         "The workers have different models or indexes. Give them all the same files."
                     )
                 batch = handed_out.popleft()
-                assembled = assemble(batch, processed, earlier)
+                assembled = assemble(batch, processed, earlier, self.advice)
                 writer.add(assembled)
                 if update:
                     update.note_unrenewed(assembled.unrenewed)
@@ -93,7 +95,7 @@ class Run:
             from corefine.catalogue.build import write_catalogue
 
             self.progress.start("catalogue", None, "documents")
-            write_catalogue(folder, replaces)
+            write_catalogue(folder, replaces, self.advice.corrections)
 
 
 def _totals(end: Checkpoint) -> Plan:

@@ -4,11 +4,12 @@ import logging
 import traceback
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from http import HTTPStatus
 from typing import NamedTuple
 
 from corefine.chunks import chunk
+from corefine.corrections import UNAPPLIED, Corrections, Unapplied, fit
 from corefine.errors import CorefineError
 from corefine.read.items import Document, ReadError
 from corefine.read.language import is_english
@@ -33,11 +34,17 @@ class Answer(NamedTuple):
 
 def prepare(job: Job) -> None:
     """Load the models, and the code that is compiled on first use."""
+    _corrections_of(job)
     try_engine(engine_of(job))
 
 
+@lru_cache(maxsize=1)
+def _corrections_of(job: Job) -> Corrections:
+    return Corrections.read(job.settings.corrections)
+
+
 def answer_resolve(job: Job, body: bytes) -> Answer:
-    return _answer(job, body, lambda document: record_of(document, _resolve(job, document)))
+    return _answer(job, body, partial(_record, job))
 
 
 def answer_chunks(job: Job, body: bytes, size: int, min_confidence: float) -> Answer:
@@ -57,11 +64,21 @@ def _answer(job: Job, body: bytes, work: Callable[[Document], object]) -> Answer
         return Answer(HTTPStatus.INTERNAL_SERVER_ERROR, json_line({"error": cause}))
 
 
-def _resolve(job: Job, document: Document) -> Resolution:
+def _record(job: Job, document: Document) -> object:
+    resolution, unapplied = _resolve(job, document)
+    reported = {UNAPPLIED: [each._asdict() for each in unapplied]} if unapplied else {}
+    return record_of(document, resolution) | reported
+
+
+def _resolve(job: Job, document: Document) -> tuple[Resolution, list[Unapplied]]:
     if not job.settings.any_language and not is_english(document.text):
         raise ReadError(NOT_ENGLISH)
-    [resolution] = engine_of(job).stream([document.as_source()])
-    return resolution
+    usable, unapplied = fit(_corrections_of(job).of(document.doc_id), document.text)
+    if unapplied:
+        lines = ", ".join(str(each.line) for each in unapplied)
+        _log.warning("These lines of the corrections do not fit the text of a request: %s.", lines)
+    [resolution] = engine_of(job).stream([replace(document, corrections=tuple(usable)).as_source()])
+    return resolution, unapplied
 
 
 def _chunks(job: Job, size: int, min_confidence: float, document: Document) -> object:
@@ -71,7 +88,7 @@ def _chunks(job: Job, size: int, min_confidence: float, document: Document) -> o
             f"chunks of size {size} would repeat the record's other fields past the limit of "
             f"{MAX_REPEATED_BYTES >> 20} MB; ask for larger ones, or send fewer fields"
         )
-    resolution = _resolve(job, document)
+    resolution, _ = _resolve(job, document)
     passages = chunk(
         resolution, size, min_confidence=min_confidence, doc_id=document.doc_id, title=document.title
     )

@@ -4,6 +4,7 @@ from typing import Any, get_type_hints
 
 from pydantic import BaseModel, create_model
 
+from corefine.corrections import UNAPPLIED
 from corefine.results import Resolution
 from corefine.serve.guards import MAX_BODY_BYTES
 
@@ -18,9 +19,15 @@ class Health(BaseModel):
     requests: int
 
 
+class UnappliedCorrection(BaseModel):
+    line: int
+    reason: str
+
+
 def _resolved_fields() -> dict[str, Any]:
     types = get_type_hints(Resolution.to_dict) | get_type_hints(Resolution) | {"metadata": dict[str, str]}
-    return {name: (types[name], ...) for name in Resolution("", "", (), (), ()).to_dict()}
+    fields: dict[str, Any] = {name: (types[name], ...) for name in Resolution("", "", (), (), ()).to_dict()}
+    return fields | {UNAPPLIED: (list[UnappliedCorrection], [])}
 
 
 Resolved = create_model("Resolved", **_resolved_fields())

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby, islice
 
 from corefine.errors import CorefineError
+from corefine.source.correction import Correction
 from corefine.source.mentions import checked_mentions
 from corefine.source.tokens import Span, TokenRange, detokenize, token_ranges
 
@@ -27,6 +28,8 @@ class Source:
     """The user's own tokens, if the text was given as such. Speaker labels are not among them."""
     mentions: tuple[Span, ...] = ()
     """The user's own, in characters. They are always among the mentions of the result, with these edges."""
+    corrections: tuple[Correction, ...] = ()
+    """Of links and speakers. Those whose words are not at their place are passed over."""
 
     def __post_init__(self) -> None:
         if self.mentions != ():

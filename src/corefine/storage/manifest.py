@@ -41,12 +41,18 @@ class StoredFormat:
         if self.manifest_name not in MANIFEST_NAMES:
             raise ValueError(f"{self.manifest_name} would be read as a document. Add it to MANIFEST_NAMES.")
 
-    def seal(self, folder: Path, files: Iterable[Path], details: dict[str, Any]) -> None:
-        """Mark `folder` as whole."""
-        listed = {
-            file.relative_to(folder).as_posix(): {"bytes": file.stat().st_size, "sha256": sha256_of(file)}
-            for file in files
-        }
+    def seal(
+        self,
+        folder: Path,
+        files: Iterable[Path],
+        details: dict[str, Any],
+        known: dict[str, Any] | None = None,
+    ) -> None:
+        """Mark `folder` as whole. `known` has another manifest's entries for the files that are unchanged."""
+        listed = dict(known or {})
+        for file in files:
+            if (name := file.relative_to(folder).as_posix()) not in listed:
+                listed[name] = {"bytes": file.stat().st_size, "sha256": sha256_of(file)}
         write_json(folder / self.manifest_name, {**details, "format_version": self.version, "files": listed})
 
     def open(self, folder: Path, *, checksums: bool = False) -> dict[str, Any]:

@@ -16,7 +16,7 @@ import pyarrow.parquet as pq
 from corefine.storage.manifest import StoredFormat
 from corefine.tables.replacement import FINISHED, Version, staging_of
 
-RESULTS_FORMAT = StoredFormat("results folder", FINISHED, 3, "corefine resolve")
+RESULTS_FORMAT = StoredFormat("results folder", FINISHED, 4, "corefine resolve")
 _ERRORS_SHOWN = 5
 
 _TEXT, _INT, _FLOAT = pa.string(), pa.int64(), pa.float64()

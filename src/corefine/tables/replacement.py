@@ -12,6 +12,8 @@ from corefine.storage.staging import SEALED_FOLDER, Staging
 
 FINISHED = "run.json"
 CATALOGUE = "catalogue"
+DEFAULT_CORRECTIONS = "corrections.jsonl"
+"""Where `corefine review` writes in a results folder. It is the user's file, and no run replaces it."""
 
 
 def staging_of(folder: Path) -> Staging:

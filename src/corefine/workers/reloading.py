@@ -9,7 +9,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from corefine.errors import CorefineError
 
-_PATH_ARGUMENTS = ("index", "model", "gender_table", "names")
+_PATH_ARGUMENTS = ("index", "model", "gender_table", "names", "corrections")
 _ENGINES_KEPT = 4
 
 

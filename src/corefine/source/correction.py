@@ -63,6 +63,15 @@ class Correction:
         if self.other:
             yield self.other_doc_id or self.doc_id, self.other
 
+    def mention_spans(self) -> list[tuple[int, int]]:
+        """Of a link or a speaker, without white space at the edges."""
+        named = (self.other,) if SUBJECTS[self.kind] == "quotation" else (self.subject, self.other)
+        return [
+            (words.end - len(words.text.lstrip()), words.start + len(words.text.rstrip()))
+            for words in named
+            if words
+        ]
+
     def to_dict(self) -> dict[str, Any]:
         value: object = self.other and list(self.other)
         if self.kind in _ACROSS_DOCUMENTS:

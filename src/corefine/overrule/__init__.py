@@ -1,0 +1,1 @@
+"""A user's corrections, laid over what the models found."""

@@ -1,0 +1,168 @@
+"""Corrections of links and speakers, through the real pipeline."""
+
+import pickle
+
+import pytest
+from correcting import at, write_lines
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import corefine
+from corefine.corrections import Correction
+
+FIRM = "Greta Lind met Odette Moss at the yard. Odette Moss owns a boat. She took her crew, and she won."
+TALK = 'Greta met Nils and Milo. "I lost my keys," Nils said. Milo laughed. It is clear that he is tired.'
+
+
+@pytest.fixture(scope="module")
+def fast():
+    return corefine.load(fast=True)
+
+
+def corrected(resolver, text, *records):
+    corrections = tuple(Correction.from_dict({"doc_id": "d"} | record) for record in records)
+    return resolver.resolve(corefine.Source(text, corrections=corrections))
+
+
+def mention(found, place):
+    [only] = (each for each in found.mentions if [each.start, each.end, each.text] == place)
+    return only
+
+
+def name_of(found, *words):
+    return found.entities[mention(found, at(found.text, *words)).entity_id].name
+
+
+def test_a_link_overrules_the_model_and_takes_along_the_pronouns_that_hang_on_it(resolver):
+    assert name_of(resolver.resolve(FIRM), "She") == "Odette Moss"
+    found = corrected(resolver, FIRM, {"mention": at(FIRM, "She"), "same_as": at(FIRM, "Greta Lind")})
+    assert (name_of(found, "She"), name_of(found, "her")) == ("Greta Lind", "Greta Lind")
+    assert name_of(found, "Odette Moss", 1) == "Odette Moss"
+    she = mention(found, at(FIRM, "She"))
+    assert (she.method, she.score) == ("correction", 1.0)
+    assert "boat. Greta Lind took" in found.resolved_text
+    assert [edit.confidence for edit in found.substitutions if edit.mention_id == she.mention_id] == [1.0]
+
+
+@pytest.mark.parametrize("verdict", [{"same_as": None}, {"not_same_as": at(FIRM, "Odette Moss")}])
+def test_a_wrong_link_is_cut_and_its_pronoun_is_left_as_it_is(resolver, verdict):
+    found = corrected(resolver, FIRM, {"mention": at(FIRM, "She"), **verdict})
+    assert name_of(found, "She") not in ("Odette Moss", "Greta Lind")
+    assert "boat. She took" in found.resolved_text
+
+
+def test_a_later_line_overrules_an_earlier_one(fast):
+    she = {"mention": at(FIRM, "She")}
+    greta, odette = (she | {"same_as": at(FIRM, name)} for name in ("Greta Lind", "Odette Moss"))
+    assert name_of(corrected(fast, FIRM, greta, odette), "She") == "Odette Moss"
+    assert name_of(corrected(fast, FIRM, odette, greta), "She") == "Greta Lind"
+    assert name_of(corrected(fast, FIRM, greta, she | {"not_same_as": greta["same_as"]}), "She") == "She"
+
+
+def test_words_that_were_no_mention_become_one(fast):
+    text = "The Moss yard closed. She had run the place."
+    found = corrected(fast, text, {"mention": at(text, "She"), "same_as": at(text, "Moss")})
+    assert found.resolved_text == "The Moss yard closed. Moss had run the place."
+
+
+def test_a_linked_it_is_referential(fast):
+    text = "Nils wrote a letter. It is clear that he is tired."
+    assert fast.resolve(text).it[0].label == "extraposition"
+    found = corrected(fast, text, {"mention": at(text, "It"), "same_as": at(text, "a letter")})
+    assert (found.it[0].label, name_of(found, "It")) == ("referential", "a letter")
+
+
+def test_a_speaker_overrules_the_tag_and_takes_the_first_person_along(fast):
+    said = {"quotation": at(TALK, "I lost my keys")}
+    found = corrected(fast, TALK, said | {"speaker": at(TALK, "Greta")})
+    [quotation] = found.quotations
+    assert (found.entities[quotation.speaker_id].name, quotation.confidence) == ("Greta", 1.0)
+    assert (name_of(found, "I"), name_of(found, "my")) == ("Greta", "Greta")
+    for verdict in ({"speaker": None}, {"not_speaker": at(TALK, "Nils")}):
+        found = corrected(fast, TALK, said | verdict)
+        assert (found.quotations[0].speaker_id, found.quotations[0].confidence) == (None, None)
+        assert name_of(found, "I") != "Nils"
+
+
+def test_a_speaker_makes_a_quotation_of_words_without_marks(fast):
+    text = "Greta stood up. Close the gate."
+    found = corrected(fast, text, {"quotation": at(text, "Close the gate"), "speaker": at(text, "Greta")})
+    assert [(text[each.start : each.end], each.speaker_id) for each in found.quotations] == [
+        ("Close the gate", 0)
+    ]
+
+
+def partition(found):
+    return {frozenset((each.start, each.end) for each in chain) for chain in found.chains}
+
+
+@pytest.mark.parametrize("text", [FIRM, TALK])
+def test_confirming_what_was_found_changes_no_chain(fast, text):
+    found = fast.resolve(text)
+    places = [[each.start, each.end, each.text] for each in found.mentions]
+    links = [
+        {"mention": places[each.mention_id], "same_as": places[each.antecedent_id]}
+        for each in found.mentions
+        if each.antecedent_id is not None
+    ]
+    assert len(links) > 2
+    for chosen in (*([link] for link in links), links):
+        assert partition(corrected(fast, text, *chosen)) == partition(found)
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(st.lists(st.tuples(st.integers(0, 99), st.integers(0, 99), st.booleans()), min_size=1, max_size=6))
+def test_the_last_word_on_a_pair_always_holds_and_links_stay_inside_their_chains(fast, verdicts):
+    text = f"{FIRM} {TALK}"
+    places = [[each.start, each.end, each.text] for each in fast.resolve(text).mentions]
+    pairs = [(places[one % len(places)], places[other % len(places)], same) for one, other, same in verdicts]
+    if not (pairs := [pair for pair in pairs if pair[0] != pair[1]]):
+        return
+    records = ({"mention": one, "same_as" if same else "not_same_as": other} for one, other, same in pairs)
+    found = corrected(fast, text, *records)
+    one, other, same = pairs[-1]
+    assert (mention(found, one).entity_id == mention(found, other).entity_id) == same
+    for each in found.mentions:
+        if each.antecedent_id is not None:
+            assert each.antecedent_id < each.mention_id
+            assert found.mentions[each.antecedent_id].entity_id == each.entity_id
+
+
+def test_load_gives_each_text_its_own_corrections_and_warns_of_the_rest(fast, tmp_path):
+    link = {"doc_id": "7", "mention": at(FIRM, "She"), "same_as": at(FIRM, "Greta Lind")}
+    resolver = corefine.load(fast=True, corrections=write_lines(tmp_path / "said.jsonl", link))
+    own, other = pickle.loads(pickle.dumps(resolver)).stream([FIRM, FIRM], ["7", "8"])
+    assert (name_of(own, "She"), other) == ("Greta Lind", fast.resolve(FIRM))
+    with pytest.warns(corefine.CorrectionWarning, match="Give its `doc_id`"):
+        assert resolver.resolve(FIRM) == other
+    moved = f"Oh. {FIRM}"
+    with pytest.warns(corefine.CorrectionWarning, match=r"line 1: the text at 65 to 68 .* not 'She'"):
+        assert resolver.resolve(moved, "7") == fast.resolve(moved)
+
+
+def test_a_mention_that_crosses_a_later_one_is_passed_over(fast):
+    crossing = {"mention": at(FIRM, "She"), "same_as": at(FIRM, "Lind met")}
+    later = {"mention": at(FIRM, "she"), "same_as": at(FIRM, "Greta Lind")}
+    assert corrected(fast, FIRM, crossing, later) == corrected(fast, FIRM, later)
+
+
+@pytest.mark.parametrize(
+    ("row", "text", "apart"),
+    [
+        ("Barack Obama,Obama,person,masculine", "Barack Obama spoke. Mrs. Obama smiled.", True),
+        ("Barack Obama,Obama,person,", "Barack Obama spoke. Mrs. Obama smiled.", True),
+        ("Barack Obama,Obama,person,masculine", "Barack Obama spoke. Mr. Obama smiled.", False),
+    ],
+)
+def test_a_title_that_contradicts_a_listed_name_keeps_it_away(tmp_path, row, text, apart):
+    (tmp_path / "names.csv").write_text(f"name,aliases,class,gender\n{row}\n")
+    first, second = corefine.load(fast=True, names=tmp_path / "names.csv").resolve(text).mentions
+    assert (first.entity_id != second.entity_id) == apart
+
+
+def test_a_titled_person_is_not_the_listed_firm(tmp_path):
+    (tmp_path / "names.csv").write_text("name,aliases,class\nFord Motor,Ford,organisation\n")
+    found = corefine.load(fast=True, names=tmp_path / "names.csv").resolve(
+        "Ford Motor grew. Dr. Ford smiled."
+    )
+    assert (found.mentions[1].semantic_class, found.mentions[1].method == "names") == ("person", False)
