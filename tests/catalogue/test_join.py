@@ -120,7 +120,7 @@ def test_an_update_judges_only_the_forms_that_it_touches(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("version", ["v1", "v2", "v3", "v4"])
 def test_stored_results_are_catalogued_anew(tmp_path, version):
-    stored = next((Path(__file__).parents[1] / "fixtures" / version).glob("**/catalogue.json")).parents[1]
+    stored = Path(__file__).parents[1] / "fixtures" / version / "catalogued"
     out = shutil.copytree(stored, tmp_path / "out")
     commonest = next(iter(entries(out)))
     documents = {hit.doc_id for hit in find(out, commonest).hits}

@@ -33,15 +33,23 @@ def name_of(found, *words):
     return found.entities[mention(found, at(found.text, *words)).entity_id].name
 
 
-def test_a_link_overrules_the_model_and_takes_along_the_pronouns_that_hang_on_it(resolver):
+def test_a_link_overrules_the_model_and_puts_the_next_pronouns_in_doubt(resolver):
     assert name_of(resolver.resolve(FIRM), "She") == "Odette Moss"
     found = corrected(resolver, FIRM, {"mention": at(FIRM, "She"), "same_as": at(FIRM, "Greta Lind")})
-    assert (name_of(found, "She"), name_of(found, "her")) == ("Greta Lind", "Greta Lind")
+    assert name_of(found, "She") == "Greta Lind"
+    assert mention(found, at(FIRM, "her")).score < 0.5
     assert name_of(found, "Odette Moss", 1) == "Odette Moss"
     she = mention(found, at(FIRM, "She"))
     assert (she.method, she.score) == ("correction", 1.0)
-    assert "boat. Greta Lind took" in found.resolved_text
+    assert "boat. Greta Lind took her crew" in found.resolved_text
     assert [edit.confidence for edit in found.substitutions if edit.mention_id == she.mention_id] == [1.0]
+
+
+def test_a_pronoun_takes_along_those_that_hang_on_it(fast):
+    before = fast.resolve(FIRM)
+    assert mention(before, at(FIRM, "her")).antecedent_id == mention(before, at(FIRM, "She")).mention_id
+    found = corrected(fast, FIRM, {"mention": at(FIRM, "She"), "same_as": at(FIRM, "Greta Lind")})
+    assert name_of(found, "her") == "Greta Lind"
 
 
 @pytest.mark.parametrize("verdict", [{"same_as": None}, {"not_same_as": at(FIRM, "Odette Moss")}])

@@ -88,9 +88,10 @@ def test_a_record_gets_the_corrections_of_its_id_where_their_words_are_in_place(
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_bad_input_gets_its_cause_and_is_not_logged(server, path, body, status, cause):
+    logged = server.log.read_text()
     answer = server.ask(path, body)
     assert answer[0] == status and cause in answer[1]["error"]
-    assert len(server.log.read_text().splitlines()) == 1
+    assert server.log.read_text() == logged
 
 
 def test_a_path_is_only_text(server, tmp_path):

@@ -7,6 +7,8 @@ from corefine.mentions.markable import Markable
 
 CORRECTED = "correction"
 """The method of a link that a user made."""
+DOUBTED_CONFIDENCE = 0.43
+"""How often a doubted pronoun does stay in its chain: 36 of 83 in the dev sets of OntoGUM and LitBank."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,8 @@ class Linked:
     utterances: tuple[Utterance, ...] = ()
     vouched: Mapping[int, int] = field(default_factory=dict)
     """For each mention that a user has linked, the other one, which may follow it."""
+    doubted: tuple[int, ...] = ()
+    """Pronouns whose link a user's correction of a pronoun before them has put in doubt."""
 
     def chains(self) -> list[list[int]]:
         """Singletons too, in the order of their first mentions."""

@@ -4,11 +4,11 @@ A mention that moves takes along what hangs on it alone. The rest of its old cha
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import count
 
-from corefine.link.links import CORRECTED, Link, Linked
+from corefine.link.links import CORRECTED, DOUBTED_CONFIDENCE, Link, Linked
 from corefine.parse.syntax import Syntax
 
 
@@ -82,7 +82,23 @@ class Redrawing:
             else:
                 links.append(self._remaining_link(number, latest[group]) if group in latest else None)
             latest[group] = number
-        return replace(self._linked, links=links, vouched=vouched)
+        doubted = tuple(self._left_behind())
+        for number in doubted:
+            if link := links[number]:
+                links[number] = replace(link, score=min(link.score, DOUBTED_CONFIDENCE))
+        return replace(self._linked, links=links, vouched=vouched, doubted=doubted)
+
+    def _left_behind(self) -> Iterator[int]:
+        """The pronouns that stay in a chain which one like them has left, up to the chain's next noun."""
+        left: dict[int, int] = {}
+        for number, old in enumerate(self._linked.chain_numbers()):
+            markable = self._markables[number]
+            if not markable.pronoun or (number in self.said and self.groups[number] == old):
+                left.pop(old, None)
+            elif self.groups[number] != old:
+                left[old] = markable.family_number
+            elif left.get(old) == markable.family_number and not markable.is_participant:
+                yield number
 
     def _remaining_link(self, mention: int, latest: int) -> Link:
         """Back along the old links to a mention that is still in its chain, as sure as all of them."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from corefine.index.counting import Counter
 from corefine.link.analysis import Encoding
-from corefine.link.links import Linked
+from corefine.link.links import DOUBTED_CONFIDENCE, Linked
 from corefine.link.model import CorefModel
 from corefine.link.pairs import Pairs
 from corefine.numeric.columns import logistic
@@ -66,6 +66,9 @@ class Rewriter:
             return resolution
         features = source_features(chains, pairs, self.forest.feature_names)
         confidence = _as_stated(chains, pairs, logistic(self.forest.score(features)))
+        if linked.doubted:
+            is_doubted = np.isin(pairs.anaphor, linked.doubted)
+            confidence[is_doubted] = confidence[is_doubted].clip(max=DOUBTED_CONFIDENCE)
         confidence[chains.vouched_noun[pairs.anaphor] == pairs.antecedent] = 1.0
         text, substitutions = applied(resolution.text, self._edits(chains, pairs, confidence.round(4)))
         return replace(resolution, resolved_text=text, substitutions=substitutions)
