@@ -172,17 +172,25 @@ def test_a_correction_whose_words_have_moved_is_reported_and_not_applied(collect
 
 def test_the_commands_apply_the_file_in_the_results_folder_and_never_remove_it(collection):
     def resolve(*options):
-        result = CliRunner().invoke(app, ["resolve", str(collection.source), "--fast", *map(str, options)])
+        result = CliRunner().invoke(app, ["resolve", "--fast", *map(str, options)])
         assert result.exit_code == 0, result.output
         return " ".join(result.output.split())
 
+    entries = collection.entries()
     said = write_lines(collection.out / "corrections.jsonl", LINK, LINK | {"doc_id": "gone"})
-    assert "are not applied. To apply them" in resolve("-o", collection.out, "--force")
+    assert "are not applied. To apply them" in resolve(collection.source, "-o", collection.out, "--force")
     log = resolve("-o", collection.out, "--update", "--corrections", said)
     assert "0 new or changed, 1 resolved again" in log and "line 2: there is no document 'gone'" in log
-    piped = resolve("-o", "-", "--corrections", said)
+    assert collection.entries() == entries
+    piped = resolve(collection.source, "-o", "-", "--corrections", said)
     assert "Greta Lind sails" in piped and "line 2: there is no document 'gone'" in piped
     assert len(said.read_text().splitlines()) == 2
+
+
+@pytest.mark.parametrize("options", [[], ["--force"], ["--update", "--prune"]])
+def test_only_an_update_that_drops_nothing_needs_no_input(tmp_path, options):
+    result = CliRunner().invoke(app, ["resolve", "-o", str(tmp_path), *options])
+    assert result.exit_code == 2 and "Name an INPUT" in result.output
 
 
 def test_stored_corrected_results_open(tmp_path):

@@ -38,9 +38,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-Inputs = Annotated[
-    list[Path], typer.Argument(metavar="INPUT", help="Files, folders, or - for standard input.")
-]
+_INPUTS = typer.Argument(metavar="INPUT", help="Files, folders, or - for standard input.")
 OutputFolder = Annotated[
     Path,
     typer.Option(
@@ -52,8 +50,8 @@ Jsonl = Annotated[bool, typer.Option("--jsonl", help="Also write OUT/results.jso
 
 @app.command(epilog="Example: corefine resolve articles/ -o results")
 def resolve(
-    inputs: Inputs,
     output: OutputFolder,
+    inputs: Annotated[list[Path] | None, _INPUTS] = None,
     index: IndexFolder = None,
     model: ModelFolder = None,
     method: Method = CorefMethod.model,
@@ -89,6 +87,8 @@ def resolve(
         raise typer.BadParameter("--update keeps what is unchanged, and --force does not. Give one of them.")
     if prune and not update:
         raise typer.BadParameter("--prune is part of an update. Add --update.")
+    if not inputs and (prune or not update):
+        raise typer.BadParameter("Name an INPUT. Only --update without --prune needs none.")
     if output == STANDARD_OUTPUT and (update or jsonlines or corefud):
         raise typer.BadParameter("--update, --jsonlines and --corefud need a folder. Name one with -o.")
     settings = Settings(
@@ -107,12 +107,12 @@ def resolve(
         fast=fast,
         exports=("jsonl",) * jsonl + ("jsonlines",) * jsonlines + ("corefud",) * corefud,
     )
-    _run(inputs, output, settings, workers, scheduler, force, update, prune)
+    _run(inputs or [], output, settings, workers, scheduler, force, update, prune)
 
 
 @app.command(epilog="Example: corefine it articles/ -o results --method rule")
 def it(
-    inputs: Inputs,
+    inputs: Annotated[list[Path], _INPUTS],
     output: OutputFolder,
     index: IndexFolder = None,
     model: ModelFolder = None,

@@ -54,6 +54,9 @@ def run_collection(
     progress: Progress = SILENT,
 ) -> Outcome:
     staging_of(folder).recover()
+    if not paths:
+        # Only stored documents can be brought up to date, so this says if there are none.
+        open_results(folder)
     advice = Advice(settings)
     files = find_inputs(paths, settings.corrections)
     with open_output(folder) as output:

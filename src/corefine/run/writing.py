@@ -87,7 +87,7 @@ class Run:
         self, folder: Path, written: list[Path], plan: Plan, end: Checkpoint, replaces: Path | None
     ) -> None:
         record = plan | _totals(end)
-        if not end.rows["documents"] or (replaces and not end.texts):
+        if not end.rows["documents"] or (replaces and self.paths and not end.texts):
             causes = Results(folder, record).first_errors() or ["  The input holds no text."]
             raise NothingProcessed("\n".join(["No document was processed:", *causes]))
         RESULTS_FORMAT.seal(folder, written, record)
