@@ -1,6 +1,8 @@
 """The system's Chromium and Firefox, driven through Selenium. Each step waits for the page."""
 
 import shutil
+from itertools import count
+from urllib.parse import urlsplit
 
 from selenium import webdriver
 from selenium.common.exceptions import StaleElementReferenceException, TimeoutException
@@ -15,8 +17,15 @@ PROGRAMS = {
 DESKTOP, PHONE = (1280, 800), (360, 700)
 _CHROMIUM_OPTIONS = (
     "--headless --no-sandbox --disable-dev-shm-usage --disable-quic --disable-background-networking "
-    "--disable-component-update --disable-sync"
+    "--disable-component-update --disable-sync --disable-smooth-scrolling --disable-gpu"
 )
+# Firefox would start a process for nearly every page.
+_FIREFOX_PREFERENCES = {
+    "fission.autostart": False,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "general.smoothScroll": False,
+    "ui.prefersReducedMotion": 1,
+}
 _PATIENCE_SECONDS = 20
 
 
@@ -33,10 +42,12 @@ class Browser:
             start, service = webdriver.Chrome, webdriver.ChromeService(driver)
         else:
             options, arguments = webdriver.FirefoxOptions(), ["-headless"]
+            options.preferences.update(_FIREFOX_PREFERENCES)
             start, service = webdriver.Firefox, webdriver.FirefoxService(driver)
         options.binary_location, options.enable_bidi = program, True
         options.arguments.extend(arguments)
         self.driver = start(options=options, service=service)
+        self._visits = count()
 
     def __enter__(self):
         return self
@@ -52,9 +63,8 @@ class Browser:
         )
 
     def open(self, url):
-        """As from a pasted link: nothing is left of the page before."""
-        self.driver.get("about:blank")
-        self.driver.get(url)
+        """As from a pasted link: with a query of its own, nothing is left of the page before."""
+        self.driver.get(urlsplit(url)._replace(query=str(next(self._visits))).geturl())
         self.find("h1")
 
     def run(self, script, *arguments):
@@ -114,6 +124,11 @@ class Browser:
         self.wait(
             lambda: self.run("return arguments[0].innerText", self.find(selector)), lambda t: words in t
         )
+
+    def settled_scroll(self):
+        """Firefox scrolls by a key from where it last drew the page."""
+        frame = "await new Promise(requestAnimationFrame);"
+        return float(self.run(f"return (async () => {{ {frame * 2} return scrollY }})()"))
 
     def box(self, node):
         return self.run("return arguments[0].getBoundingClientRect().toJSON()", node)

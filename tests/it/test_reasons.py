@@ -26,6 +26,22 @@ def test_the_reason_gives_the_counts_that_decided(parsed_reading, found, said):
 
 
 @pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        (
+            "It is clear that the old\nferry has left, so we stay.",
+            'the clause "that the old ferry has left"?',
+        ),
+        ("It is wise to wait and see but it is not easy.", 'the infinitive "to wait and see"?'),
+        ('She said "it is wise to wait" again and again.', 'the infinitive "to wait"?'),
+        (f"It is clear that she saw {'very ' * 20}old men.", f'"that she saw {"very " * 13}..."?'),
+    ],
+)
+def test_the_reason_names_the_clause(parsed_reading, text, named):
+    assert named in counts_said(parsed_reading(text), dict.fromkeys(NAMES, 0), False, PAPER_CONSTANTS)
+
+
+@pytest.mark.parametrize(
     ("label", "empty", "by_encoder", "verdict", "said"),
     [
         ("referential", 0.001, math.nan, None, "the model finds that it refers to something (over 99%)"),

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from math import nan
 from pathlib import Path
 
 import pytest
@@ -6,13 +7,18 @@ from annotated import annotated
 from browsers import DESKTOP, PHONE
 from selenium.webdriver import Keys
 
+from corefine.it.reasons import model_said
 from corefine.read.items import Unreadable
 from corefine.report.site import write_report
 from corefine.results import ItDecision, Query, Substitution
+from corefine.rewrite.edits import Edit, applied
 
 MARKUP = '</script><img src=x onerror="document.title=1"><b>&amp;'
 QUERIES = (Query("n_it", "it is|was clear that", 1234), Query("n_others", "which|this is|was clear that", 1))
-IT = ItDecision(0, 2, "extraposition", 0.97, True, queries=QUERIES, reason=f"r' = 0.01 < 0.2 {MARKUP}")
+ASKED = 'Does it stand in for the clause "that 😀 Zoë Lee lost ..."?'
+RIVALS = 'has such wording 318 times with "it" and never with a pronoun that must refer.'
+REASON = f"{ASKED} The counts say yes: the index {RIVALS} {model_said('extraposition', 0.97, nan, True)}"
+IT = ItDecision(0, 2, "extraposition", 0.97, True, queries=QUERIES, reason=f"{REASON} r' = 0.01 {MARKUP}")
 STORY = annotated(
     "story",
     "It is clear that 😀 [Zoë Lee|p1] lost [[her|p1] hat|t1]. [She|p1] liked [it|t1]. "
@@ -34,12 +40,12 @@ NOVEL = annotated(
 )
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def story(publish):
     return publish([STORY, annotated("other", "[Zoë Lee|p1] ran.")]) + "#doc=story"
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def novel(publish):
     return publish([NOVEL]) + "#doc=a+novel+%26+more"
 
@@ -62,20 +68,25 @@ def test_a_chain_lights_on_hover_and_on_focus(page, story):
     page.says("#details", "her refers back to Zoë Lee (model, score 0.90)")
 
 
-@pytest.mark.parametrize("command", ["resolve", "it"])
-def test_the_reason_for_it_comes_in_words_and_the_counts_on_request(page, publish, command):
-    found = STORY if command == "resolve" else annotated("story", STORY.document.text, [IT])
-    page.open(publish([found], command=command) + "#doc=story")
-    page.click("mark")
-    for words in (
-        "stands in for a later clause",
-        "97% sure",
-        "“it is clear that” 1,234 times, and 1 time with",
+def test_the_reason_for_it_comes_in_words_and_the_counts_on_request(page, publish, story):
+    for address in (
+        story,
+        publish([annotated("story", STORY.document.text, [IT])], command="it") + "#doc=story",
     ):
-        page.says("#details", words)
-    assert not any(jargon in page.find("#details").text for jargon in ("r' =", "n_it", "extraposition"))
+        page.open(address)
+        page.click("mark")
+        for words in (
+            "holds the place of that 😀 Zoë Lee lost …",
+            "97% sure",
+            "318 times with “it”, and never",
+        ):
+            page.says("#details", words)
+        assert "".join(page.texts(".about")) == "that 😀 Zoë Lee lost"
+    assert not any(
+        jargon in page.find("#details").text for jargon in ("r' =", "n_it", "extraposition", "1,234")
+    )
     page.click("#details summary")
-    for words in ("starter index", "these words after “it” · n_it", "r' = 0.01 < 0.2"):
+    for words in ("starter index", "these words after “it” · n_it", "r' = 0.01"):
         page.says("#details", words)
 
 
@@ -125,6 +136,63 @@ def test_the_cast_speakers_and_resolved_text(page, story):
     page.shows("article", [STORY.resolved_text])
     page.shows("mark", ["It", "Zoë Lee", "her hat", "her", "Zoë Lee", "it", "Mrs Clay"])
     assert page.run(labels) == []
+
+
+def test_a_mended_verb_an_unsure_speaker_and_a_chosen_quotation_are_marked(page, publish):
+    talk = annotated(
+        "talk",
+        "😀 [Ann|p1] came. “Now [I|p1] hope so.” “Good.”",
+        said=[("“Now I hope so.”", "p1"), ("“Good.”", "p1")],
+    )
+    at = talk.mentions[1].start
+    resolved, edits = applied(
+        talk.document.text, [Edit(1, 0, at, at + 1, "Ann", 0.9), Edit(1, None, at + 2, at + 6, "hopes", 0.9)]
+    )
+    quotations = [talk.quotations[0], replace(talk.quotations[1], confidence=0.49)]
+    page.open(
+        publish([replace(talk, resolved_text=resolved, substitutions=edits, quotations=quotations)])
+        + "#doc=talk&resolved=1"
+    )
+    page.shows("article .replaced", ["Ann", "hopes"])
+    assert (
+        page.run("return getComputedStyle(arguments[0]).fontWeight", page.find(".replaced", "hopes")) == "700"
+    )
+    page.button("Said by Ann").click()
+    assert "".join(page.texts(".about")) == "“Now Ann hopes so.”"
+    page.click("mark.replaced")
+    page.says("#details", "hope becomes hopes")
+    page.shows(".about", [])
+    page.click(".speaker.unsure")
+    page.shows("#details h2", ["Perhaps said by Ann"])
+    page.shows(".about", ["“Good.”"])
+    page.shows("article", [resolved])
+    assert page.find(".unsure").get_attribute("data-name") == "perhaps Ann"
+
+
+def test_keys_scroll_after_a_turn_and_follow_a_chain_from_the_panel(page, novel):
+    page.open(novel)
+    page.button("Next page").click()
+    for key in (Keys.DOWN, Keys.PAGE_DOWN, Keys.SPACE, Keys.END):
+        before = page.settled_scroll()
+        page.press(key)
+        page.wait(page.settled_scroll, before.__lt__)
+        assert place(page)[0] == 2
+    page.run("arguments[0].focus()", page.button("Next page"))
+    page.press(Keys.ENTER, Keys.ENTER)
+    assert place(page)[0] == 4
+    page.open(novel)
+    page.run("arguments[0].focus()", page.find("mark", "Bob"))
+    page.press(Keys.ENTER, Keys.RIGHT, Keys.RIGHT, *[Keys.TAB] * 7, Keys.RIGHT, Keys.RIGHT, Keys.LEFT)
+    assert place(page) == (1, ["Bob"], "4") and page.driver.switch_to.active_element == page.find("#details")
+
+
+def test_back_after_a_jump_from_the_cast_returns_to_the_place(page, novel):
+    page.open(novel + "&page=3")
+    page.run("scrollTo(0, 900)")
+    page.click(".chains button", "Ann")
+    assert place(page)[0] == 1
+    page.driver.back()
+    page.wait(lambda: (place(page)[0], page.run("return scrollY")), lambda seen: seen == (3, 900))
 
 
 def test_the_pages_of_a_novel_hold_its_whole_text(page, novel):

@@ -12,7 +12,7 @@ DOCUMENTS = [
 ]
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def library(publish):
     """Enough documents for the words, texts and entries to lie in several files each."""
     many = [annotated(f"doc{n}", f"[Ann Lee{n}|p1] saw [Oslo|l1]. {FILLER}") for n in range(2000)]

@@ -21,7 +21,7 @@ return Promise.all(arguments[0].map(async (query) => Promise.all(
 """
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def library(publish):
     return publish(DOCUMENTS)
 
@@ -80,3 +80,17 @@ def test_a_load_shows_while_it_lasts_and_a_failed_one_is_tried_again(page, publi
     page.shows("article", ["Ann Lee ran."])
     assert page.run("load('names'); return document.getElementById('loading').textContent") == "Loading…"
     page.shows("#loading", [""])
+
+
+def test_a_long_text_among_the_results_is_cut_into_words_once_for_all_keys(page, publish):
+    page.open(
+        publish([annotated("novel", "The harbour was quiet that evening, said the BBC. " * 2000)])
+        + "#list=documents"
+    )
+    # Without rules, a text that had to be cut anew would throw at its first acronym.
+    is_first_cut = """return loadDocument({ file: 0, place: 0 })
+        .then((data) => (window.firstCut ??= cutText(null, data)) === cutText(null, data))"""
+    for query in ("harbour", "harbour was", "quiet that evening"):
+        page.fill("input", query)
+        page.shows(".passage strong", [query])
+        assert page.run(is_first_cut)

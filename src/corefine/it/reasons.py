@@ -1,8 +1,12 @@
-"""Say in plain words why an *it* got its label: what the counts said, and what the model said."""
+"""Say in plain words why an *it* got its label: what the counts said, and what the model said.
+
+The report's it.js reads the clause, the counts and the encoder's view back from these words.
+"""
 
 import math
 from collections.abc import Mapping
 
+from corefine.it.context import Context
 from corefine.it.paper.candidates import Construction
 from corefine.it.paper.clauses import Clause
 from corefine.it.paper.rule import Constants, deciding_counts, explain_rule
@@ -22,7 +26,8 @@ _FINDINGS: dict[ItLabel, str] = {
     "other_expletive": "it is the empty word of weather, time or an idiom",
 }
 _BACK_OFF = (("n_it_context", "n_they_context"), ("n_it_marker", "n_others_marker"))
-_QUOTED_TOKENS = 4
+_QUOTED_TOKENS = 16
+_PAUSE_TAGS = frozenset({",", ":", ".", "-LRB-", "-RRB-"})
 
 
 def rule_reason(
@@ -84,6 +89,19 @@ def _percent(chance: float) -> str:
 
 def _name(reading: Construction, clause: Clause) -> str:
     context = reading.context
-    last = context.tokens[min(clause.marker + _QUOTED_TOKENS, context.end) - 1]
-    opening = context.syntax.parsed.doc[context.tokens[clause.marker] : last + 1]
-    return f'{_CLAUSE_NAMES[clause.kind]} "{opening.text} ..."'
+    stop = _end_of(context, clause)
+    shown = min(stop, clause.marker + _QUOTED_TOKENS)
+    parsed = context.syntax.parsed
+    start, end = parsed.offsets(context.tokens[clause.marker], context.tokens[shown - 1] + 1)
+    words = " ".join(parsed.text[start:end].split())
+    return f'{_CLAUSE_NAMES[clause.kind]} "{words}{" ..." * (shown < stop)}"'
+
+
+def _end_of(context: Context, clause: Clause) -> int:
+    """The first pause after its verb, or a conjunction that joins on to something before the clause."""
+    for at in range(max(clause.marker, clause.verb) + 1, context.end):
+        tag = context.tags[at]
+        ends_quotation = tag == "''" and "``" not in context.tags[clause.marker : at]
+        if tag in _PAUSE_TAGS or ends_quotation or (tag == "CC" and context.heads[at] < clause.marker):
+            return at
+    return context.end

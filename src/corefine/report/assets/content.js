@@ -3,6 +3,7 @@
 
 const PAGE_CHARACTERS = 20000;
 const COLOURS = 8;
+const LEAST_SURE_SPEAKER = 0.5;
 
 async function loadDocument({ file, place }) {
   return (await load(`texts-${file}`))[place];
@@ -31,7 +32,7 @@ function readContent(data) {
     return mention;
   });
   const quotations = data.quotations.map(([start, end, speaker, addressee, confidence], number) => {
-    const quotation = { speaker: chains[speaker], addressee: chains[addressee], confidence };
+    const quotation = { speaker: chains[speaker], addressee: chains[addressee], confidence, isUnsure: (confidence ?? 1) < LEAST_SURE_SPEAKER };
     const mark = { name: `q${number}`, ...span(start, end), quotation };
     quotation.speaker?.quotations.push(mark);
     return mark;
@@ -71,13 +72,20 @@ function readChains({ entities, entries }) {
 }
 
 // `at` takes an offset of the original to the resolved text. Format version 1 does not list the edits, so it has no marks.
+// `mended` are the verbs that were made to agree, with their places in the resolved text.
 function readResolved({ text: before, resolved: text, substitutions }, original, span, mentions) {
   if (!substitutions.length && text !== before) return { text, breaks: pageBreaks(text), hasMarks: false };
   const units = unitsOf(text);
+  const mended = [];
   const edits = substitutions.map(([start, end, resolvedStart, resolvedEnd, mention, confidence]) => {
     const edit = { ...span(start, end), resolvedEnd: units(resolvedEnd) };
+    const words = text.slice(units(resolvedStart), edit.resolvedEnd);
     if (edit.start < mentions[mention].end && mentions[mention].start < edit.end) {
-      mentions[mention].replaced = { words: text.slice(units(resolvedStart), edit.resolvedEnd), confidence };
+      mentions[mention].replaced = { words, confidence };
+    } else {
+      const verb = { start: edit.resolvedEnd - words.trimStart().length, end: edit.resolvedEnd, words: words.trim(), was: before.slice(edit.start, edit.end).trim() };
+      (mentions[mention].mended ??= []).push(verb);
+      mended.push(verb);
     }
     return edit;
   }).sort((one, other) => one.start - other.start);
@@ -85,7 +93,7 @@ function readResolved({ text: before, resolved: text, substitutions }, original,
     const edit = edits[countWhile(edits, ({ start }) => start < offset) - 1];
     return edit ? edit.resolvedEnd + Math.max(0, offset - edit.end) : offset;
   }
-  return { text, breaks: [...original.breaks.slice(0, -1).map(at), text.length], at, hasMarks: true };
+  return { text, breaks: [...original.breaks.slice(0, -1).map(at), text.length], at, mended, hasMarks: true };
 }
 
 // Where each page starts, and where the last one ends. A page ends with a paragraph, a line or a word if it can.

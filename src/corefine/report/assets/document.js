@@ -10,7 +10,7 @@ async function documentView(summary, route) {
   const content = readContent(data);
   let query = route.get("q") ?? "";
   let matches = matchesIn(summary.searchRules, data, query).map((match, number) => ({ name: `s${number}`, ...match, isMatch: true }));
-  const holder = element("div", {});
+  const holder = element("div", { class: "pages", tabindex: -1 });
   const panel = evidencePanel(go, close);
 
   let edition = (route.has("resolved") && content.resolved) || content.original;
@@ -51,21 +51,24 @@ async function documentView(summary, route) {
     }
   }
 
-  function turnTo(target) {
+  // Whoever turns with a key keeps that control, to turn again. Otherwise the keys are left to scroll.
+  function turnTo(target, keyedControl) {
     savePlace();
     showPage(target);
     pushAddress(place());
-    holder.querySelector("select").focus({ preventScroll: true });
+    (holder.querySelector(`[aria-label="${keyedControl?.getAttribute("aria-label")}"]:enabled`) ?? holder).focus({ preventScroll: true });
     holder.scrollIntoView();
   }
 
   function pager() {
     const pages = lastPage() + 1;
     const options = Array.from({ length: pages }, (_, n) => element("option", { selected: n === page }, `Page ${n + 1} of ${pages}`));
-    return pages > 1 && element("nav", { class: "buttons", "aria-label": "Pages" },
-      element("button", { disabled: page === 0, click: () => turnTo(page - 1), "aria-label": "Previous page" }, "Previous"),
-      element("select", { "aria-label": "Page", change: (event) => turnTo(event.target.selectedIndex) }, options),
-      element("button", { disabled: page === lastPage(), click: () => turnTo(page + 1), "aria-label": "Next page" }, "Next"));
+    let isKeyed = false;
+    const turn = (target) => (event) => turnTo(target ?? event.target.selectedIndex, isKeyed ? event.target : null);
+    return pages > 1 && element("nav", { class: "buttons", "aria-label": "Pages", keydown: () => (isKeyed = true), pointerdown: () => (isKeyed = false) },
+      element("button", { disabled: page === 0, click: turn(page - 1), "aria-label": "Previous page" }, "Previous"),
+      element("select", { "aria-label": "Page", change: turn() }, options),
+      element("button", { disabled: page === lastPage(), click: turn(page + 1), "aria-label": "Next page" }, "Next"));
   }
 
   function showPage(wanted) {
@@ -84,8 +87,12 @@ async function documentView(summary, route) {
       go(under(node));
       focusChosen();
     });
-    on("keydown", (node, event) => onKey(marks.get(node), event));
     holder.replaceChildren(element("div", {}, pager(), rendered.article, pager()));
+    showChosen();
+  }
+
+  function showChosen() {
+    markWordsOf(chosen, holder.querySelector("article"), content, edition, page);
     light();
   }
 
@@ -107,13 +114,15 @@ async function documentView(summary, route) {
     if (box.top < Math.max(0, tools.bottom) || box.bottom > floor - MARGIN_PIXELS) scrollBy(0, box.top - floor / 3);
   }
 
-  function go(mark) {
+  // Back undoes a jump, and any step to another page.
+  function go(mark, isJump = false) {
+    if (isJump || pageOf(mark) !== page) pushAddress(place());
     chosen = mark;
-    group = mark.chain ? groupOf(mark.chain) : [];
+    group = mark.chain ? (isJump ? [mark.chain] : groupOf(mark.chain)) : [];
     if (!edition.hasMarks) resolvedChoice.querySelector("input").click();
     if (!nodes.has(mark)) showPage(pageOf(mark));
     describe();
-    light();
+    showChosen();
     reveal();
     replaceAddress(place());
   }
@@ -122,27 +131,30 @@ async function documentView(summary, route) {
     const node = nodes.get(chosen);
     [chosen, group] = [undefined, []];
     panel.hide();
-    node?.focus({ preventScroll: true });
-    light();
+    (node ?? holder).focus({ preventScroll: true });
+    showChosen();
     replaceAddress(place());
   }
 
   const focusChosen = () => nodes.get(chosen)?.focus({ preventScroll: true });
 
-  function onKey(mark, event) {
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (!mark || event.altKey || event.ctrlKey || event.metaKey || !(step || event.key === "Enter")) return;
+  // The arrows follow the mark that has the focus, or else the chosen one.
+  function onKey(event) {
+    if (event.key === "Escape" && chosen) close();
+    const focused = marks.get(event.target);
+    const [mark, step] = [focused ?? chosen, { ArrowLeft: -1, ArrowRight: 1 }[event.key]];
+    if (!mark || !isPlainKey(event) || !(step || (focused && event.key === "Enter"))) return;
     event.preventDefault();
+    const isInPanel = panel.node.contains(event.target);
     const [, series] = seriesOf(mark);
     go(series[series.indexOf(mark) + (step ?? 0)] ?? mark);
-    if (step) focusChosen();
-    else panel.node.focus({ preventScroll: true });
+    if (step && !isInPanel) focusChosen();
+    else if (!panel.node.contains(document.activeElement)) panel.node.focus({ preventScroll: true });
   }
 
   // A click made with a key has no `detail`.
   function goFromList(mark, event) {
-    group = [];
-    go(mark);
+    go(mark, true);
     if (event.detail) focusChosen();
     else panel.node.focus({ preventScroll: true });
   }
@@ -168,7 +180,7 @@ async function documentView(summary, route) {
     if (chosen?.isMatch) close();
     searchBar.remove();
     showPage(page);
-    (nodes.get(chosen) ?? document.getElementById("view")).focus({ preventScroll: true });
+    (nodes.get(chosen) ?? holder).focus({ preventScroll: true });
     replaceAddress(place());
   }
   const searchBar = query.trim() && element("p", { class: "choices searched" },
@@ -177,7 +189,7 @@ async function documentView(summary, route) {
     element("button", { click: clearSearch }, "Clear search"));
 
   const view = element(
-    "div", { class: "document", keydown: (event) => event.key === "Escape" && chosen && close() },
+    "div", { class: "document", tabindex: -1, keydown: onKey },
     documentHeading(listed, data),
     element("aside", { "aria-label": "Evidence and cast" },
       element("button", { class: "skip", click: () => (nodes.get(chosen) ?? holder.querySelector("mark"))?.focus() }, "Skip to the text"),
@@ -192,7 +204,7 @@ async function documentView(summary, route) {
   if (chosen) group = chosen.chain ? groupOf(chosen.chain) : [];
   showPage(Number.parseInt(route.get("page"), 10) - 1 || (chosen && !route.has("page") ? pageOf(chosen) : 0));
   if (chosen) describe();
-  view.addEventListener("shown", () => { reveal(); focusChosen(); });
+  view.addEventListener("shown", () => { reveal(); (nodes.get(chosen) ?? view).focus({ preventScroll: true }); });
   return view;
 }
 

@@ -37,7 +37,7 @@ function evidencePanel(go, close) {
 const quoted = (content, mark) => element("q", {}, content.original.text.slice(mark.start, mark.end));
 
 function chainEvidence(content, mention, series) {
-  const { chain, replaced } = mention;
+  const { chain, replaced, mended = [] } = mention;
   const antecedent = content.mentions[mention.antecedent];
   const how = [mention.method, mention.score !== null && `score ${mention.score.toFixed(2)}`].filter(Boolean);
   const chains = new Set(series.map((mark) => mark.chain)).size;
@@ -50,15 +50,17 @@ function chainEvidence(content, mention, series) {
     antecedent && element("p", {}, quoted(content, mention), " refers back to ", quoted(content, antecedent),
       how.length > 0 && ` (${how.join(", ")})`, "."),
     replaced && element("p", {}, "The resolved text has ", element("q", {}, replaced.words), " for ", quoted(content, mention),
-      replaced.confidence !== null && ` (${percent(replaced.confidence)} sure)`, "."),
+      replaced.confidence !== null && ` (${percent(replaced.confidence)} sure)`, ".",
+      mended.map(({ words, was }) => [" To agree with it, ", element("q", {}, was), " becomes ", element("q", {}, words), "."])),
     chain.aliases.length > 0 && note(`Also called ${chain.aliases.join("; ")}`),
   );
 }
 
-function quotationEvidence({ quotation: { speaker, addressee, confidence } }, series) {
+function quotationEvidence({ quotation }, series) {
+  const { speaker, addressee, confidence } = quotation;
   return element(
     "section", { class: "evidence" },
-    element("h2", {}, speaker ? `Said by ${speaker.name}` : "The speaker is not known"),
+    element("h2", {}, speaker ? saidBy(quotation) : "The speaker is not known"),
     note(count(series.length, "quotation")),
     addressee && element("p", {}, `Said to ${addressee.name}.`),
     speaker && confidence !== null && element("p", {}, `The speaker is ${percent(confidence)} certain.`),

@@ -29,21 +29,15 @@ const QUERY_MEANINGS = {
   n_it_context: "“it” in this place",
   n_they_context: "a word that refers in this place",
 };
-// Each count with "it" and its rival, from the most words to the fewest.
-const RIVAL_COUNTS = [
-  ["n_it", "n_others"], ["n_it_step", "n_others_step"], ["n_it_marker", "n_others_marker"],
-  ["n_it_phrase", "n_others_phrase"], ["n_it_context", "n_they_context"],
-];
 let areCountsOpen = false;
 
-function itEvidence({ label, probability, verdict, reason, queries }, index) {
-  const sureness = label === "referential" ? 1 - probability : probability;
+function itEvidence(it, index) {
+  const { label, probability, reason, queries } = it;
   return element(
     "section", { class: "evidence" },
     element("h2", {}, element("i", {}, "it"), ` ${IT_LABELS[label]}`),
-    // A rule gives 0 or 1, which is a verdict and no measure of certainty.
-    element("p", {}, IT_MEANINGS[label], sureness < 1 && ` The model is ${percent(sureness)} sure.`),
-    queries.length > 0 && element("p", {}, countsInWords(queries), verdictInWords(verdict, label)),
+    element("p", {}, clauseOf(it) ? ["It names nothing, and holds the place of ", clauseInWords(it), "."] : IT_MEANINGS[label]),
+    element("p", { class: "decided" }, whatDecided(it), countsInWords(it)),
     element(
       "details", { open: areCountsOpen, toggle: (event) => (areCountsOpen = event.target.open) },
       element("summary", {}, queries.length ? "The counts and their corpus" : "The recorded decision"),
@@ -53,22 +47,46 @@ function itEvidence({ label, probability, verdict, reason, queries }, index) {
   );
 }
 
-function countsInWords(queries) {
-  const asked = new Map(queries.map((query) => [query.name, query]));
-  const rivals = RIVAL_COUNTS.map((names) => names.map((name) => asked.get(name)))
-    .find(([withIt, without]) => withIt && without && withIt.count + without.count > 0);
-  if (!rivals) return "The reference corpus has too few phrases like this one to help.";
-  const [withIt, without] = rivals;
-  const example = withIt.pattern.split(" ").map((slot) => slot.split("|")[0].replaceAll("_", " ")).filter(Boolean).join(" ");
-  return `The reference corpus has phrases like “${example}” ${count(withIt.count, "time")}, and `
-    + `${count(without.count, "time")} with a word that refers, such as “this” or “they”, in place of “it”.`;
+// The plain words are read from the recorded reason, so they cannot differ from it. it/reasons.py writes it.
+// Results of format version 1 record no deciding counts, and the baseline only names its rule.
+const RECORDED_CLAUSE = /^(?:Does it|It could) stand in for the [\w-]+ "(.*?)( \.\.\.)?"(?:\? The counts say|\. Equation 3)/s;
+const RECORDED_RIVALS = /such wording (never|once|[\d,]+ times) with "it" and (never|once|[\d,]+ times) with a pronoun/;
+const RECORDED_TURNED_ROUND = /the same thought as "what \.\.\. is" (never|once|[\d,]+ times)/;
+const RECORDED_ENCODER = /The encoder reads it as referring to (nothing|something)/;
+
+// The words of the clause that an "it" stands in for, if it does.
+const clauseOf = ({ label, reason }) => label === "extraposition" && RECORDED_CLAUSE.exec(reason)?.[1];
+const afterClause = (reason) => reason.replace(RECORDED_CLAUSE, "");
+
+function clauseInWords({ reason }) {
+  const [, words, cut] = RECORDED_CLAUSE.exec(reason);
+  return element("q", {}, words, cut && " …");
 }
 
-function verdictInWords(verdict, label) {
-  if (verdict === null || verdict === (label === "extraposition")) return "";
-  return verdict
-    ? " By the counts alone it would stand in for a clause, but the grammar and the words outweigh them."
-    : " The counts alone would not show this; the grammar and the words do.";
+function whatDecided({ label, probability, verdict, reason }) {
+  if (reason.startsWith("Paice and Husk: ")) return `A rule of ${reason.replace(": ", " decided: ")}`;
+  const recorded = afterClause(reason);
+  if (!recorded.includes(" the model ")) {
+    return verdict === null ? "The rule decided, as it found no clause for it to stand in for." : "The counts decided.";
+  }
+  const isEmpty = label !== "referential";
+  const encoder = RECORDED_ENCODER.exec(recorded)?.[1];
+  const views = [["the counts", verdict === null ? null : verdict === (label === "extraposition")],
+    ["the encoder’s reading of the sentence", encoder ? (encoder === "nothing") === isEmpty : null]];
+  const those = (agree) => views.filter(([, agrees]) => agrees === agree).map(([name]) => name).join(" and ");
+  const stances = [those(true) && `, in line with ${those(true)}`, those(false) && `, ${those(true) && "but "}against ${those(false)}`];
+  return `The model decided from the grammar and the words${stances.join("")}. It is ${percent(isEmpty ? probability : 1 - probability)} sure.`;
+}
+
+function countsInWords({ label, verdict, reason }) {
+  const recorded = afterClause(reason);
+  const [rivals, turnedRound] = [RECORDED_RIVALS, RECORDED_TURNED_ROUND].map((pattern) => pattern.exec(recorded));
+  const found = (rivals && `has such wording ${rivals[1]} with “it”, and ${rivals[2]} with a word that must refer, such as “they”`)
+    || (turnedRound && `has the same thought in the form “what … is” ${turnedRound[1]}`)
+    || (recorded.includes("the index lacks such wording") && "lacks such wording");
+  if (verdict === null || !RECORDED_CLAUSE.test(reason)) return found && ` The reference corpus ${found}.`;
+  return [` By the counts, it ${verdict ? "stands" : "does not stand"} in for `, label === "extraposition" ? "that clause" : clauseInWords({ reason }),
+    found ? `: the reference corpus ${found}.` : "."];
 }
 
 function countsInFull(queries, index) {

@@ -65,9 +65,12 @@ function element(tag, attributes, ...children) {
     if (typeof value === "function") node.addEventListener(name, value);
     else if (value !== false) node.setAttribute(name, value);
   }
-  node.append(...children.flat(2).filter(Boolean));
+  node.append(...children.flat(Infinity).filter(Boolean));
   return node;
 }
+
+// A key that is neither part of a shortcut nor meant for a field.
+const isPlainKey = ({ altKey, ctrlKey, metaKey, target }) => !(altKey || ctrlKey || metaKey || target.matches("select, input:not([type=checkbox])"));
 
 function address(parameters) {
   return `#${new URLSearchParams(Object.entries(parameters).filter(([, value]) => (value ?? "") !== ""))}`;

@@ -1,6 +1,8 @@
 // One page of a document's text, with its marks.
 "use strict";
 
+const CLAUSE_REACH = 1000;
+
 // The page as an element, and the element of each mark on it. A match is drawn inside the mentions that it
 // touches, so it may be several `pieces`; its element is the first.
 function renderPage(content, edition, page, isShown, matches) {
@@ -41,7 +43,40 @@ function renderPage(content, edition, page, isShown, matches) {
     nodes.set(mark, node);
   }
   writeUpTo(last);
+  for (const { start, end, was } of edition.mended?.filter((verb) => verb.end > first && verb.start < last) ?? []) {
+    wrapWords(article, start - first, end - first, { class: "replaced", title: `Changed from “${was}”` });
+  }
   return { article, nodes, pieces };
+}
+
+// Puts a stretch of an element's text into spans, one for each text node that it touches, so it may cross any marks.
+function wrapWords(root, start, end, attributes) {
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  const ranges = [];
+  for (let at = 0; at < end && walker.nextNode(); at += walker.currentNode.length) {
+    const [node, range] = [walker.currentNode, new Range()];
+    if (at + node.length <= start) continue;
+    range.setStart(node, Math.max(0, start - at));
+    range.setEnd(node, Math.min(node.length, end - at));
+    ranges.push(range);
+  }
+  for (const range of ranges) range.surroundContents(element("span", attributes));
+}
+
+// Marks the words that the chosen mark is about: a quotation's, or the clause that an "it" stands in for.
+function markWordsOf(chosen, article, content, edition, page) {
+  for (const span of article.querySelectorAll(".about")) span.replaceWith(...span.childNodes);
+  const about = chosen?.quotation ? chosen : chosen?.it && findClause(content.original.text, chosen);
+  if (!about || !edition.hasMarks) return;
+  const [start, end] = [about.start, about.end].map((offset) => edition.at(offset) - edition.breaks[page]);
+  wrapWords(article, start, end, { class: "about" });
+}
+
+// The recorded clause has single spaces, whatever the text has.
+function findClause(text, { it, end }) {
+  const words = clauseOf(it);
+  const found = words && new RegExp(words.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&").replaceAll(" ", "\\s+")).exec(text.slice(end, end + CLAUSE_REACH));
+  return found && { start: end + found.index, end: end + found.index + found[0].length };
 }
 
 function markElement({ chain, it, replaced }, isResolved) {
@@ -55,13 +90,15 @@ function markElement({ chain, it, replaced }, isResolved) {
 }
 
 // The style sheet writes the name, so it is no part of the text that a reader copies.
-function speakerElement({ speaker }) {
+function speakerElement({ speaker, isUnsure }) {
   return element("button", {
-    class: `speaker ${speaker?.colour ?? "single"}`,
-    "data-name": speaker?.name ?? "?",
-    "aria-label": speaker ? `Said by ${speaker.name}` : "Said by someone unknown",
+    class: `speaker ${speaker?.colour ?? "single"}${isUnsure ? " unsure" : ""}`,
+    "data-name": speaker ? `${isUnsure ? "perhaps " : ""}${speaker.name}` : "?",
+    "aria-label": speaker ? saidBy({ speaker, isUnsure }) : "Said by someone unknown",
   });
 }
+
+const saidBy = ({ speaker, isUnsure }) => `${isUnsure ? "Perhaps said" : "Said"} by ${speaker.name}`;
 
 function legend(hasChains) {
   const key = (style, ...label) => element("span", { class: `key ${style}` }, ...label);
