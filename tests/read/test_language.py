@@ -1,5 +1,10 @@
-import pytest
+import os
 
+import pytest
+from py3langid.langid import MODEL_DIR, MODEL_FILE, LanguageIdentifier
+from py3langid.modelio import load_model
+
+from corefine.read import language_identifier
 from corefine.read.language import is_english
 
 
@@ -51,3 +56,21 @@ def test_an_english_preface_does_not_make_a_book_english():
     assert not is_english(
         "This is the story of the boat and the sea. " * 10 + "Elle le garde dans un port. " * 900
     )
+
+
+def test_the_kept_model_ranks_as_the_library_does_and_is_renewed_if_cut_short(tmp_path, monkeypatch):
+    model, unpackings = load_model(MODEL_DIR / MODEL_FILE), []
+    monkeypatch.setattr("py3langid.langid._load_model_file", lambda path: model)
+    monkeypatch.setattr(language_identifier, "load_model", lambda path: unpackings.append(path) or model)
+    text = "Elle garde son bateau dans le port."
+    expected = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True).rank(text)
+
+    def unpacks(folder):
+        unpackings.clear()
+        monkeypatch.setattr(language_identifier, "cache_folder", lambda: folder)
+        assert language_identifier.load_identifier().rank(text) == expected
+        return bool(unpackings)
+
+    assert [unpacks(folder) for folder in (None, tmp_path / "gone", tmp_path, tmp_path)] == [1, 1, 1, 0]
+    os.truncate(next(tmp_path.glob("*weights*")), 1000)
+    assert [unpacks(tmp_path), unpacks(tmp_path)] == [1, 0]

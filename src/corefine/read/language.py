@@ -2,8 +2,10 @@
 
 import re
 from functools import cache
+from typing import TYPE_CHECKING
 
-from py3langid.langid import MODEL_FILE, LanguageIdentifier
+if TYPE_CHECKING:
+    from py3langid.langid import LanguageIdentifier
 
 _WINDOW = 400
 _MIN_LETTERS = 12
@@ -23,11 +25,8 @@ _ADDRESS_OR_CODE = re.compile(r"(?<!\S)\S*?(?:[/@_=\\]|[a-z]\.[a-z]|[a-z][(\dA-Z
 
 def is_english(text: str) -> bool:
     """False only on evidence of another language: a short text or a list of names counts as English."""
-    glance = _spread_sample(text, 3)
-    missing = max(2, len(glance) / 200) - glance.count(" the ")
-    if missing < 0 or glance.count(" and ") > missing:
+    if _is_plainly_english(_spread_sample(text, 3)) or _is_plainly_english(sample := _spread_sample(text, 8)):
         return True
-    sample = _spread_sample(text, 8)
     words = _WORD.findall(sample)
     english = _ONLY_ENGLISH.findall(sample.lower())
     # Dutch has "is" and "of", so a few different words must bear witness.
@@ -46,15 +45,22 @@ def is_english(text: str) -> bool:
     return not _is_foreign([word for word in _WORD.findall(_NAME_PARTICLES.sub("", prose)) if word.islower()])
 
 
+def _is_plainly_english(sample: str) -> bool:
+    missing = max(2, len(sample) / 200) - sample.count(" the ")
+    return missing < 0 or sample.count(" and ") > missing
+
+
 def _is_foreign(words: list[str]) -> bool:
     chances = _identifier().rank(" ".join(words))
     return sum(chance for code, chance in chances if code in _ENGLISH) < _MAX_CHANCE_OF_ENGLISH
 
 
 @cache
-def _identifier() -> LanguageIdentifier:
-    """It takes 100 MB, and plain English never gets this far."""
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+def _identifier() -> "LanguageIdentifier":
+    """Plain English never gets this far."""
+    from corefine.read.language_identifier import load_identifier
+
+    return load_identifier()
 
 
 def _spread_sample(text: str, windows: int) -> str:
