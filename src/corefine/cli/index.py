@@ -2,6 +2,8 @@
 
 import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -58,18 +60,24 @@ def build(
     force: Force = False,
 ) -> None:
     """Build an index from crawl files or documents. Run it again to resume."""
-    from corefine.workers.processes import use_one_thread
-
-    use_one_thread()
-    with collector_paused():
+    with _importing_builder():
         from corefine.index.building.build import Recipe
         from corefine.index.building.extras import Extras
         from corefine.read.items import ReadOptions
 
-    gc.freeze()  # The modules stay, so the collector need never scan them.
     _refuse_expanded_exclusion(inputs)
     recipe = Recipe(inputs, (), exclude or (), ReadOptions(text_column), Extras(lucene, lm, lm_file))
     _build(recipe, output, memory, workers, scheduler, force)
+
+
+@contextmanager
+def _importing_builder() -> Iterator[None]:
+    from corefine.workers.processes import use_one_thread
+
+    use_one_thread()
+    with collector_paused():
+        yield
+    gc.freeze()  # The modules stay, so the collector need never scan them.
 
 
 def _refuse_expanded_exclusion(inputs: list[Path]) -> None:
@@ -98,8 +106,9 @@ def merge(
     force: Force = False,
 ) -> None:
     """Join indexes, or add new files to one. A sentence that they share counts once."""
-    from corefine.index.building.merge import merge_recipe
-    from corefine.read.items import ReadOptions
+    with _importing_builder():
+        from corefine.index.building.merge import merge_recipe
+        from corefine.read.items import ReadOptions
 
     recipe = replace(merge_recipe(paths, lucene, lm, lm_file), options=ReadOptions(text_column))
     _build(recipe, output, memory, workers, scheduler, force)
@@ -191,8 +200,9 @@ def prune(
     force: Force = False,
 ) -> None:
     """Make a small index to carry. The phrases that it keeps have their exact counts."""
-    from corefine.index.building.prune import prune_index
-    from corefine.index.summary import headline
+    with _importing_builder():
+        from corefine.index.building.prune import prune_index
+        from corefine.index.summary import headline
 
     with progress_bars() as progress:
         index = prune_index(

@@ -1,7 +1,10 @@
 """The rules of `tokens.py`, compiled: find and hash every token of a text."""
 
+import ctypes
 import sys
 import unicodedata
+from functools import cached_property
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,8 +38,12 @@ _CLITICS = np.array([token_hash(clitic) for clitic in CLITICS], np.uint64)
 _NOT_CLITIC, _CANNOT, _CAN, _NOT = (np.uint64(token_hash(token)) for token in ("n't", "cannot", "can", "not"))
 _APOSTROPHE_HASH = np.uint64(token_hash("'"))
 _SPACE, _NEWLINE, _RETURN, _APOSTROPHE = map(ord, " \n\r'")
-_PADDING = "   "
-"""Lets the scan look ahead without testing for the end."""
+_PADDING = 3
+"""Spaces that let the scan look ahead without testing for the end."""
+_copy_code_points = ctypes.PYFUNCTYPE(
+    ctypes.c_void_p, ctypes.py_object, ctypes.c_void_p, ctypes.c_ssize_t, ctypes.c_int
+)(("PyUnicode_AsUCS4", ctypes.pythonapi))
+"""Takes a text, an address, the room there and whether to add a zero. NumPy would copy three times."""
 
 
 class Tokens(NamedTuple):
@@ -88,10 +95,21 @@ class ScannedText:
         self.tokens = Tokens(*_make_tokens(self._codes, _ENTRIES, *_find_pieces(self._codes, _ENTRIES)))
 
     def _join(self, texts: list[str]) -> NDArray[np.uint32]:
-        self.text = "\n\n".join([*texts, _PADDING])
-        self.text_ends = np.cumsum([len(text) + 2 for text in texts])
-        self._codes = np.array(self.text, f"U{len(self.text)}", ndmin=1).view(np.uint32)
-        return self._codes
+        bounds = [0, *accumulate(len(text) + 2 for text in texts)]
+        codes = np.empty(bounds[-1] + _PADDING, np.uint32)
+        address = codes.ctypes.data
+        for text, start in zip(texts, bounds, strict=False):
+            _copy_code_points(text, address + start * codes.itemsize, len(text), False)
+        ends = np.array(bounds[1:], np.int64)
+        codes[ends - 2] = codes[ends - 1] = _NEWLINE
+        codes[-_PADDING:] = _SPACE
+        self._texts, self.text_ends, self._codes = texts, ends, codes
+        return codes
+
+    @cached_property
+    def text(self) -> str:
+        """What the tokens' offsets count in."""
+        return "\n\n".join(self._texts)
 
     def spell(self, firsts: NDArray[np.int64], stops: NDArray[np.int64]) -> list[str]:
         """Each range of tokens as the index knows them, joined by spaces."""
