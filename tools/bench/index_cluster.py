@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 
+from corefine.evaluate.markdown import markdown_table
 from corefine.index.building import shards
 from corefine.index.building.build import Recipe, build_index
 from corefine.index.building.resources import Resources
@@ -51,7 +52,7 @@ def write_crawl(texts: Iterable[str], folder: Path) -> int:
     return size
 
 
-def measure_cluster(texts: Iterable[str], scratch: Path) -> None:
+def measure_cluster(texts: Iterable[str], scratch: Path) -> str:
     from distributed import LocalCluster
 
     size = write_crawl(texts, scratch / "crawl")
@@ -63,7 +64,13 @@ def measure_cluster(texts: Iterable[str], scratch: Path) -> None:
         index = build_index(Recipe([scratch / "crawl"]), scratch / "cluster", resources, progress=meter)
         meter.start("")
     table = sum(file["bytes"] for file in index.manifest["files"].values())
-    print(f"\n| {size / 1e6:.0f} MB of text, {table / 1e6:.0f} MB of table ", end="")
-    print(f"| Workers, CPU s | Files, MB | Command and scheduler, CPU s | Files, MB |\n|{' --- |' * 5}")
-    for step, costs in meter.costs.items():
-        print(f"| {step} | {' | '.join(f'{cost:.2f}' for cost in costs)} |")
+    header = [
+        "Workers, CPU s",
+        "Workers read and write, MB",
+        "The command, CPU s",
+        "The command reads and writes, MB",
+    ]
+    return markdown_table(
+        [f"{size / 1e6:.0f} MB of text, {table / 1e6:.0f} MB of table", *header],
+        ([step, *(f"{cost:,.1f}" for cost in costs)] for step, costs in meter.costs.items()),
+    )

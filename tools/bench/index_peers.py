@@ -1,6 +1,6 @@
-"""The peers of bench_index.py: one thread each, positions kept, nothing stored, no stop words, no stemming.
+"""The peers of bench_index.py: positions kept, nothing stored, no stop words, no stemming.
 
-Run as a script, this builds a tantivy index: `sentences|articles INPUT OUTPUT`.
+Run as a script, this builds a tantivy index: `sentences|articles THREADS INPUT OUTPUT`.
 """
 
 import re
@@ -20,9 +20,10 @@ def _schema() -> tantivy.Schema:
     return builder.build()
 
 
-def build_tantivy(unit: str, source: Path, output: Path) -> None:
+def build_tantivy(unit: str, threads: int, source: Path, output: Path) -> None:
+    bytes(31 << 20)  # Has glibc keep freed memory, as corefine's `keep_freed_memory` does.
     output.mkdir()
-    writer = tantivy.Index(_schema(), path=str(output)).writer(1_000_000_000, 1)
+    writer = tantivy.Index(_schema(), path=str(output)).writer(1_000_000_000, threads)
     if unit == "sentences":
         texts = (orjson.loads(line)["contents"] for line in source.open("rb"))
     else:
@@ -101,4 +102,4 @@ def pyserini_counter(folder: Path) -> CountMany:
 
 
 if __name__ == "__main__":
-    build_tantivy(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]))
+    build_tantivy(sys.argv[1], int(sys.argv[2]), Path(sys.argv[3]), Path(sys.argv[4]))
