@@ -126,7 +126,7 @@ papers: setup
 NEWS ?= $(or $(wildcard $(DATA)/corpus/own.jsonl.zst),$(DATA)/corpus/allsides_news.jsonl.zst)
 
 bench: setup
-	$(BIN)/python tools/bench/bench_index.py $(NEWS)
+	$(BIN)/python tools/bench/bench_index.py $(NEWS) --write
 	$(BIN)/python tools/bench/bench_pipeline.py $(NEWS)
 	$(BIN)/python tools/bench/bench_run.py $(NEWS)
 	$(BIN)/python tools/bench/bench_serve.py $(NEWS)
