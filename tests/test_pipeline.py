@@ -70,6 +70,20 @@ def test_listed_names_join_and_separate(tmp_path):
     assert chains(found) == [["Halden Foods", "Cornucopia"]]
 
 
+def test_a_listed_alias_may_be_a_phrase_and_a_users_genders_decide(tmp_path):
+    names, genders = tmp_path / "names.csv", tmp_path / "genders.tsv"
+    names.write_text("name,aliases,gender\nTessa Quill,The Captain,feminine\nAcme Ltd,the supplier,\n")
+    genders.write_text("robin\t0 50 0 0\n")
+    own = corefine.load(names=names, gender_table=genders, min_confidence=0.3)
+    found = own.resolve(
+        "Tessa Quill came aboard. The Captain's dog barked. The Captain knew that she was late."
+    )
+    assert chains(found) == [["Tessa Quill", "The Captain's", "The Captain", "she"]]
+    assert found.resolved_text.endswith("knew that Tessa Quill was late.")
+    assert own.resolve("The supplier sent rope.").entities[0].name == "Acme Ltd"
+    assert own.resolve("Robin left.").mentions[0].gender == "feminine"
+
+
 def test_a_chain_reaches_across_a_long_document(resolver):
     filler = "The tide rose over a sandbank, and gulls circled. " * 1500
     found = resolver.resolve(f"Ines Okoro left the port.\n\n{filler}\n\nInes Okoro came home.")

@@ -36,6 +36,7 @@ class Lexicon:
         self._genders = genders
         self._records = records
         self._names = names
+        self.lists_names = any(names.entries())
         self.provenance = provenance
         """Checksums of the tables in use."""
         cached = lru_cache(_CACHE_SIZE)
@@ -48,12 +49,11 @@ class Lexicon:
 
     def _gender_counts(self, phrase: str) -> GenderCounts:
         """Zeros if unknown. "arjun !" asks for phrases that start so, "! smith" for those that end so."""
-        key = gender_key(phrase)
-        spellings = [key] if key.isascii() else [key, without_accents(key)]
-        for table, spelling in product(self._genders, spellings):
-            if counts := table.get(spelling):
-                return counts
-        return 0, 0, 0, 0
+        return _first_counts(self._genders, phrase) or (0, 0, 0, 0)
+
+    def own_gender_counts(self, phrase: str) -> GenderCounts | None:
+        """From the user's table alone."""
+        return _first_counts(self._genders[:-1], phrase) if len(self._genders) > 1 else None
 
     def _noun(self, lemma: str) -> NounSense | None:
         synsets = tuple(map(int, self._records.fields(wordnet.SENSES, lemma)))
@@ -87,6 +87,12 @@ class Lexicon:
     def _find_ancestors(self, synset: int) -> frozenset[int]:
         parents = self._synset(synset)[3:]
         return frozenset(parents).union(*map(self._ancestors, parents))
+
+
+def _first_counts(tables: Sequence[GenderTable], phrase: str) -> GenderCounts | None:
+    key = gender_key(phrase)
+    spellings = [key] if key.isascii() else [key, without_accents(key)]
+    return next(filter(None, (table.get(spelling) for table, spelling in product(tables, spellings))), None)
 
 
 def load_lexicon(gender_table: Path | None = None, names: Path | None = None) -> Lexicon:

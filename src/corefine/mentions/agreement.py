@@ -75,6 +75,8 @@ def describe(syntax: Syntax, lexicon: Lexicon, markable: Markable) -> None:
         _describe_name(syntax, lexicon, markable, head)
     else:
         _describe_noun(syntax, lexicon, markable, head)
+    if lexicon.lists_names and not markable.listed_name:
+        _look_up_phrase(syntax, lexicon, markable)
     if markable.coordinated:
         markable.kind, markable.name, markable.listed_name = "nominal", (), ""
     else:
@@ -159,9 +161,22 @@ def _describe_name(syntax: Syntax, lexicon: Lexicon, markable: Markable, head: i
     if markable.role < 0 and semantic_class == "person":
         markable.role = _role_before_name(syntax, lexicon, markable)
     if listed := lexicon.name(" ".join(syntax.words[start:end])) or _listed_without_title(lexicon, markable):
-        markable.listed_name = listed.name
-        markable.semantic_class = listed.semantic_class or markable.semantic_class
-        markable.gender_counts = _CERTAIN.get(listed.gender or "", markable.gender_counts)
+        _describe_as_listed(markable, listed)
+
+
+def _look_up_phrase(syntax: Syntax, lexicon: Lexicon, markable: Markable) -> None:
+    """A listed alias may be a whole phrase, as "the Captain" and "the supplier" are."""
+    first, stop = markable.first, markable.stop - (syntax.tags[markable.stop - 1] == "POS")
+    if listed := lexicon.name(" ".join(syntax.words[first:stop])):
+        markable.kind, markable.name_tokens = "name", (first, stop)
+        markable.name = markable.name or split_title(syntax.lowers[first:stop])[1]
+        _describe_as_listed(markable, listed)
+
+
+def _describe_as_listed(markable: Markable, listed: KnownName) -> None:
+    markable.listed_name = listed.name
+    markable.semantic_class = listed.semantic_class or markable.semantic_class
+    markable.gender_counts = _CERTAIN.get(listed.gender or "", markable.gender_counts)
 
 
 def _listed_without_title(lexicon: Lexicon, markable: Markable) -> KnownName | None:
@@ -195,6 +210,8 @@ def _name_counts(lexicon: Lexicon, markable: Markable) -> GenderCounts:
     word = markable.title or " ".join(name)
     if word in GENDERED_TITLES:
         return _CERTAIN["masculine" if word in MASCULINE_TITLES else "feminine"]
+    if own := lexicon.own_gender_counts(" ".join(name)):
+        return own
     whole = lexicon.gender_counts(" ".join(name))
     if markable.semantic_class == "person" or len(name) == 1:
         part = lexicon.gender_counts(f"{name[0]} !")

@@ -80,6 +80,8 @@ class Names:
     def _takes_article(self, source: int, last: int, usage: Counter[str]) -> bool:
         chains, syntax = self._chains, self._syntax
         markable, name = chains.markables[source], chains.spellings[source].lower()
+        if _is_nickname(syntax, markable):
+            return usage["article"] > usage["bare"]
         if has_article(syntax, markable) or usage["article"] > usage["bare"] or name in self._roles:
             return True
         if chains.class_of(source) in AGENTS and syntax.name_types[last] != "NORP":
@@ -124,11 +126,17 @@ class Names:
         for markable, entity, name in zip(
             chains.markables, chains.entity.tolist(), chains.spellings, strict=True
         ):
-            if name and syntax.labels[markable.head] not in MODIFIERS:
+            if name and syntax.labels[markable.head] not in MODIFIERS and not _is_nickname(syntax, markable):
                 counts = usage[entity, name]
                 counts["article" if has_article(syntax, markable) else "bare"] += 1
                 counts[agreeing_number(syntax, markable.head)] += 1
         return usage
+
+
+def _is_nickname(syntax: Syntax, markable: Markable) -> bool:
+    """As "the Captain" is of a listed Tessa Quill. Unlike "the FBI", it shows nothing of the name's use."""
+    word = syntax.words[markable.name_tokens[1] - 1]
+    return bool(markable.listed_name) and not (word.isupper() or word.lower() in markable.listed_name.lower())
 
 
 def _is_one_of_several(syntax: Syntax, markable: Markable, last: int, looks_plural: bool) -> bool:
