@@ -92,7 +92,7 @@ def _mix(state: np.uint64, value: np.uint64) -> np.uint64:
 
 
 # With `_nrt`, Numba would count references to the arrays at each call: a quarter of the splitter's time.
-@njit(_nrt=False)
+@njit(_nrt=False)  # type: ignore[call-overload]
 def _begins_sentence(token: int, first: int, roles: NDArray[np.uint8], flags: NDArray[np.uint8]) -> bool:
     flag = flags[token]
     if flag & AFTER_BLANK_LINE:
@@ -114,7 +114,7 @@ def _begins_sentence(token: int, first: int, roles: NDArray[np.uint8], flags: ND
     return True
 
 
-@njit(_nrt=False)
+@njit(_nrt=False)  # type: ignore[call-overload]
 def _verdict(hashes: NDArray[np.uint64], first: int, stop: int, n_words: int, present: int) -> int:
     """`present` has the roles of all the sentence's tokens."""
     if n_words == 0 or (n_words < _MIN_UNSTOPPED_WORDS and not present & (_STOP | _ANCHOR)):
