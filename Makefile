@@ -127,10 +127,11 @@ NEWS ?= $(or $(wildcard $(DATA)/corpus/own.jsonl.zst),$(DATA)/corpus/allsides_ne
 
 bench: setup
 	$(BIN)/python tools/bench/bench_index.py $(NEWS) --write
-	$(BIN)/python tools/bench/bench_pipeline.py $(NEWS)
-	$(BIN)/python tools/bench/bench_run.py $(NEWS)
-	$(BIN)/python tools/bench/bench_serve.py $(NEWS)
-	$(BIN)/python tools/bench/bench_catalogue.py $(NEWS)
+	$(BIN)/python tools/bench/bench_pipeline.py $(NEWS) --write
+	$(BIN)/python tools/bench/bench_commands.py --write
+	$(BIN)/python tools/bench/bench_run.py $(NEWS) --write
+	$(BIN)/python tools/bench/bench_serve.py $(NEWS) --write
+	$(BIN)/python tools/bench/bench_catalogue.py $(NEWS) --write
 	$(BIN)/python tools/summary.py
 
 # make bundle [INDEX=folder] [MODEL=folder] [LUCENE=1] [LM=1] [FORCE=1]

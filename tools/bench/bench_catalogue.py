@@ -1,12 +1,12 @@
-"""Time the catalogue, its renewal, `find` and `report` on 1,000 and 10,000 documents.
+"""Time the catalogue, its renewal and the commands that read results, on a large collection.
 
-    python tools/bench/bench_catalogue.py NEWS.jsonl.zst
+Usage: python tools/bench/bench_catalogue.py CORPUS [--articles N] [--documents N...] [--write]
 
-200 articles from across the file are resolved, and their rows are copied until there are enough.
+Articles from across the file are resolved, and their rows are copied until there are enough.
 In each copy, four names and head nouns in five are respelled, so that the catalogue grows as a real one does.
 """
 
-import json
+import argparse
 import sys
 import zlib
 from itertools import count, islice
@@ -15,13 +15,15 @@ from tempfile import TemporaryDirectory
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from corpus_sample import documents_of
-from process_cost import COREFINE, measure
+from corpus_sample import texts_of, write_texts
+from figure_blocks import add_write_option, publish_speed
+from process_cost import COREFINE, measure, warm_up
 
 from corefine.catalogue.store import ENTITIES, open_catalogue
+from corefine.evaluate.markdown import markdown_table
 from corefine.tables.folder import RESULTS_FORMAT, SCHEMAS, open_results, part_path
 
-SIZES = (1_000, 10_000)
+SPREAD_OVER = 37_000
 CATALOGUE = (
     "import sys, pathlib, corefine.catalogue.build as b; b.write_catalogue(*map(pathlib.Path, sys.argv[1:]))"
 )
@@ -72,34 +74,47 @@ def enlarge(source: Path, out: Path, n_documents: int, changed: bool = False) ->
     return rows["documents"]
 
 
-def resolve_sample(news: Path, out: Path) -> None:
-    sample = out.with_suffix(".jsonl")
-    articles = islice(documents_of(news), 0, 37_000, 185)
-    sample.write_text("".join(json.dumps({"id": item.doc_id, "text": item.text}) + "\n" for item in articles))
-    measure(COREFINE, "resolve", sample, "-o", out)
+def resolve_sample(news: Path, n_articles: int, out: Path) -> None:
+    articles = islice(texts_of(news), 0, SPREAD_OVER, SPREAD_OVER // n_articles)
+    measure(COREFINE, "resolve", write_texts(articles, out.with_suffix(".jsonl")), "-o", out)
 
 
-def main(source: Path) -> None:
+def time_steps(source: Path, size: int) -> list[list[str]]:
     query = next(open_catalogue(open_results(source)).rows(ENTITIES.entries))["name"]
-    print("| Step | Documents | CPU s | Wall s | Peak MB |\n| --- | --- | --- | --- | --- |")
-    for size in SIZES:
-        with TemporaryDirectory() as scratch:
-            out, renewed = Path(scratch, "out"), Path(scratch, "renewed")
-            documents = enlarge(source, out, size)
-            enlarge(source, renewed, size, changed=True)
-            steps = {
-                "catalogue": measure(sys.executable, "-c", CATALOGUE, out),
-                "catalogue, after 1% changed": measure(sys.executable, "-c", CATALOGUE, renewed, out),
-                "`find`, commonest name": measure(COREFINE, "find", out, query),
-                "`find`, common words": measure(COREFINE, "find", out, "said that it"),
-                "`find`, misspelt name": measure(COREFINE, "find", out, f"{query[:-1]}qq"),
-                "`report`": measure(COREFINE, "report", out, "-o", out / "report"),
-            }
-            for step, cost in steps.items():
-                print(f"| {step} | {documents:,} | {cost.cpu:.2f} | {cost.wall:.2f} | {cost.peak_mb:.0f} |")
+    with TemporaryDirectory() as scratch:
+        out, renewed = Path(scratch, "out"), Path(scratch, "renewed")
+        documents = enlarge(source, out, size)
+        enlarge(source, renewed, size, changed=True)
+        steps = {
+            "The catalogue": measure(sys.executable, "-c", CATALOGUE, out),
+            "The catalogue, after 1% changed": measure(sys.executable, "-c", CATALOGUE, renewed, out),
+            "`find`, commonest name": measure(COREFINE, "find", out, query),
+            "`find`, common words": measure(COREFINE, "find", out, "said that it"),
+            "`find`, misspelt name": measure(COREFINE, "find", out, f"{query[:-1]}qq"),
+            "`cast`": measure(COREFINE, "cast", out),
+            "`graph`": measure(COREFINE, "graph", out, "-o", Path(scratch, "graph.graphml")),
+            "`chunks`": measure(COREFINE, "chunks", out, "-o", Path(scratch, "chunks.parquet")),
+            "`report`": measure(COREFINE, "report", out, "-o", Path(scratch, "report")),
+        }
+    return [
+        [step, f"{documents:,}", f"{cost.cpu:.1f}", f"{cost.peak_mb:,.0f}"] for step, cost in steps.items()
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--articles", type=int, default=200, help="how many are resolved")
+    parser.add_argument("--documents", type=int, nargs="+", default=[10_000], help="sizes of the collection")
+    add_write_option(parser)
+    options = parser.parse_args()
+    warm_up()
+    with TemporaryDirectory() as folder:
+        resolve_sample(options.corpus, options.articles, source := Path(folder, "sample"))
+        rows = [row for size in options.documents for row in time_steps(source, size)]
+    table = markdown_table(["Step", "Documents", "CPU s", "Peak MiB"], rows)
+    publish_speed("speed-catalogue", table, options.write)
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as folder:
-        resolve_sample(Path(sys.argv[1]), Path(folder, "sample"))
-        main(Path(folder, "sample"))
+    main()

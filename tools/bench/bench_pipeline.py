@@ -1,156 +1,129 @@
 """corefine beside the stock `en_core_web_md` pipeline, through each interface, from a sentence to a book.
 
-Usage: python tools/bench/bench_pipeline.py CORPUS [--documents 300] [--records 2000] [--book-words 500000]
+Usage: python tools/bench/bench_pipeline.py CORPUS [--records N] [--book-words N] [--documents N] [--write]
 
-Every figure is of a whole process, start-up included, with one thread. CORPUS should be news. The peer
-runs where PyTorch is installed. spaCy then imports PyTorch too, which adds to every start, so it is better to
-name another environment with --peer-python.
+Every figure is the CPU time of a whole process with one thread, start-up included. CORPUS should be news. The
+peer runs where PyTorch is installed. spaCy then imports PyTorch too, which adds to every start, so it is
+better to name another environment with --peer-python.
 """
 
 import argparse
 import json
-import os
-import re
 import sys
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from importlib.util import find_spec
-from itertools import islice
 from pathlib import Path
 
-from bench_run import write_sample
-from corpus_sample import texts_of
-from process_cost import COREFINE, Cost, measure
+from corpus_sample import SENTENCE, write_articles, write_book, write_records, write_texts
+from figure_blocks import add_write_option, publish_speed
+from process_cost import COREFINE, measure, warm_up
 
-SENTENCE = "Odette bought a boat, and it is clear that she loves it."
-_READ = "import json, sys\ntexts = (json.loads(line)['text'] for line in open(sys.argv[1]))\n"
-_SPACY = "import spacy\nnlp = spacy.load('en_core_web_md')\n"
-_DRAIN_SPACY = "for _ in nlp.pipe(texts, batch_size=8): pass"
-_STOCK = "stock spaCy"
-PROGRAMS = {
-    _STOCK: _READ + _SPACY + _DRAIN_SPACY,
-    **{
-        name: _READ + program
-        for fast in (False, True)
-        for name, program in {
-            f"load(fast={fast})": f"import corefine\nfor _ in corefine.load(fast={fast}).stream(texts): pass",
-            f"stock spaCy and the component, fast={fast}": (
-                f"{_SPACY}nlp.add_pipe('corefine', config={{'fast': {fast}}})\n{_DRAIN_SPACY}"
-            ),
-        }.items()
-    },
-}
-COMMANDS = ("resolve", "resolve --fast", "it", "it --fast")
+from corefine.evaluate.markdown import markdown_table
+
+HERE = Path(__file__).parent
+STOCK = "Stock spaCy"
+_READ = "import json, sys; texts = [json.loads(line)['text'] for line in open(sys.argv[1])]\n"
+_SPACY = "import spacy; nlp = spacy.load('en_core_web_md')\n"
+# spaCy's default batch suits short texts, and takes gigabytes on articles.
+_DRAIN_SPACY = "for _ in nlp.pipe(texts, batch_size=8 if max(map(len, texts)) > 1000 else None): pass"
+
+Interface = Callable[[Path], list[object]]
+"""The command line that takes a file of texts through it."""
 
 
-def command_cost(command: str, sample: Path) -> Cost:
-    name, *options = command.split()
-    output = sample.with_suffix(f".{name}")
-    return measure(COREFINE, name, sample, "-o", output, "--workers", 1, "--force", *options)
+def _command(name: str, options: list[str], sample: Path) -> list[object]:
+    return [COREFINE, name, sample, "-o", sample.with_suffix(f".{name}"), "--workers", 1, "--force", *options]
 
 
-def interface_costs(sample: Path) -> dict[str, float]:
-    costs = {name: measure(sys.executable, "-c", program, sample).cpu for name, program in PROGRAMS.items()}
-    return costs | {f"corefine {command}": command_cost(command, sample).cpu for command in COMMANDS}
+def _pipe(options: list[str], sample: Path) -> list[object]:
+    return ["sh", "-c", 'cat "$0" | "$@"', sample, COREFINE, "resolve", "-", "-o", "-", *options]
 
 
-def write_records(corpus: Path, count: int, path: Path) -> Path:
-    """One sentence each."""
-    texts = texts_of(corpus)
-    sentences = (found[0] for text in texts for found in re.finditer(r"[A-Z][^.\n]{30,120}\.(?= )", text))
-    path.write_text("".join(json.dumps({"text": text}) + "\n" for text in islice(sentences, count)))
-    return path
+def _service(options: list[str], sample: Path) -> list[object]:
+    return [sys.executable, HERE / "service_caller.py", sample, *options]
 
 
-def compare_peer(sample: Path, python: str) -> None:
-    peer = measure(python, Path(__file__).with_name("encoder_peer.py"), sample).cpu
-    ours = command_cost("resolve", sample).cpu
-    print(
-        f"\nfastcoref's encoder alone: {peer:.1f} CPU s. corefine resolve: {ours:.1f} ({peer / ours:.1f}x)."
+def _program(code: str, sample: Path) -> list[object]:
+    return [sys.executable, "-c", _READ + code, sample]
+
+
+def _python(options: list[str], sample: Path) -> list[object]:
+    return _program(
+        f"import corefine\nfor _ in corefine.load(fast={bool(options)}).stream(texts): pass", sample
     )
 
 
-def write_text(text: str, path: Path) -> Path:
-    path.write_text(json.dumps({"text": text}) + "\n")
-    return path
+def _component(options: list[str], sample: Path) -> list[object]:
+    return _program(
+        f"{_SPACY}nlp.add_pipe('corefine', config=dict(fast={bool(options)}))\n{_DRAIN_SPACY}", sample
+    )
 
 
-def write_book(corpus: Path, n_words: int, path: Path) -> Path:
-    texts, words = [], 0
-    for text in texts_of(corpus):
-        texts.append(text)
-        if (words := words + len(text.split())) >= n_words:
-            break
-    return write_text("\n\n".join(texts), path)
+INTERFACES: dict[str, Interface] = {STOCK: partial(_program, _SPACY + _DRAIN_SPACY)} | {
+    name: partial(command, options)
+    for command, *names in [
+        (partial(_command, "resolve"), "`corefine resolve`", "`corefine resolve --fast`"),
+        (_pipe, "In a pipe", "In a pipe, fast"),
+        (_service, "The service and its caller", "The service and its caller, fast"),
+        (_python, "Python, `stream` of a list", "Python, fast"),
+        (_component, "Stock spaCy plus the component", "Stock spaCy plus the component, fast"),
+        (partial(_command, "it"), "`corefine it`", "`corefine it --fast`"),
+    ]
+    for name, options in zip(names, ([], ["--fast"]), strict=True)
+}
 
 
-def compare_interfaces(samples: dict[str, Path]) -> None:
-    columns = {}
-    for name, sample in samples.items():
-        # Short runs are noisy, so they are repeated and the least cost stands.
-        runs = [interface_costs(sample) for _ in range(2 if sample.stat().st_size < 1000 else 1)]
-        columns[name] = {interface: min(run[interface] for run in runs) for interface in runs[0]}
-    print(f"| CPU s (speed, stock = 1) | {' | '.join(columns)} |\n|{' --- |' * (len(columns) + 1)}")
-    for interface in next(iter(columns.values())):
-        cells = (f"{c[interface]:.1f} ({c[_STOCK] / c[interface]:.2f}x)" for c in columns.values())
-        print(f"| {interface} | {' | '.join(cells)} |", flush=True)
+def cpu_seconds(sample: Path) -> dict[str, float]:
+    return {name: measure(*command(sample)).cpu for name, command in INTERFACES.items()}
 
 
-def compare_books(corpus: Path, n_words: int, sentence: Path) -> None:
-    start_up = command_cost("resolve", sentence).cpu
-    print("\n| One document | CPU s | µs a word, less start-up | Peak MB |\n| --- | --- | --- | --- |")
-    for words in (n_words // 10, n_words):
-        cpu, _, peak = command_cost("resolve", write_book(corpus, words, sentence.with_name("book.jsonl")))
-        print(
-            f"| {words:,} words | {cpu:.1f} | {1e6 * (cpu - start_up) / words:.0f} | {peak:.0f} |", flush=True
-        )
+def interface_table(costs: dict[str, dict[str, float]]) -> str:
+    rows = (
+        [name, *(f"{column[name]:.1f} ({column[STOCK] / column[name]:.2f}x)" for column in costs.values())]
+        for name in INTERFACES
+    )
+    return markdown_table(["CPU s (speed, stock spaCy = 1)", *costs], rows)
 
 
-def time_quick_commands(resolved: Path) -> None:
-    print("\n| Command | Wall s |\n| --- | --- |")
-    quick = {
-        "--help": ["--help"],
-        "index count": ["index", "count", "it is|was clear that"],
-        "index info": ["index", "info"],
-        "doctor": ["doctor"],
-        "find": ["find", resolved, "Congress"],
-        "cast": ["cast", resolved],
-        "chunks": ["chunks", resolved, "-o", resolved.with_suffix(".parquet")],
-        "report": ["report", resolved, "-o", resolved.with_suffix(".report")],
-        "explain": ["explain", SENTENCE],
-        "explain --fast": ["explain", SENTENCE, "--fast"],
-    }
-    for name, arguments in quick.items():
-        print(f"| {name} | {measure(COREFINE, *arguments).wall:.2f} |")
+def headline_table(title: str, sample: Path, costs: dict[str, float], peer_python: str | None) -> str:
+    shown = {name: costs[name] for name in list(INTERFACES)[:3]}
+    if peer_python:
+        shown["fastcoref's encoder alone"] = measure(peer_python, HERE / "encoder_peer.py", sample).cpu
+    words = sum(len(json.loads(line)["text"].split()) for line in sample.read_bytes().splitlines())
+    rows = (
+        [name, f"{round(words / cpu, -2):,.0f}", f"{costs[STOCK] / cpu:.2f}"] for name, cpu in shown.items()
+    )
+    return markdown_table([f"{title}, one core", "Words a second", "Speed, stock spaCy = 1"], rows)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--documents", type=int, default=300)
-    parser.add_argument("--book-words", type=int, default=500_000)
     parser.add_argument("--records", type=int, default=2000)
+    parser.add_argument("--book-words", type=int, default=50_000)
+    parser.add_argument("--documents", type=int, default=100)
     parser.add_argument("--peer-python", default=sys.executable if find_spec("transformers") else None)
+    add_write_option(parser)
     options = parser.parse_args()
-    os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    warm_up()
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        sentence = write_text(SENTENCE, folder / "sentence.jsonl")
-        collection = write_sample(options.corpus, options.documents, folder / "collection.jsonl")
-        book_words = options.book_words // 10
-        compare_interfaces(
-            {
-                "One sentence": sentence,
-                f"{options.records:,} one-line records": write_records(
-                    options.corpus, options.records, folder / "records.jsonl"
-                ),
-                f"{book_words:,}-word book": write_book(options.corpus, book_words, folder / "novel.jsonl"),
-                f"{options.documents} articles": collection,
-            }
-        )
-        if options.peer_python:
-            compare_peer(collection, options.peer_python)
-        compare_books(options.corpus, options.book_words, sentence)
-        time_quick_commands(collection.with_suffix(".resolve"))
+        corpus, folder, news = options.corpus, Path(name), f"{options.documents:,} news articles"
+        samples = {
+            "One sentence": write_texts([SENTENCE], folder / "sentence.jsonl"),
+            f"{options.records:,} one-line records": write_records(
+                corpus, options.records, folder / "lines.jsonl"
+            ),
+            f"{options.book_words:,}-word book": write_book(
+                corpus, options.book_words, folder / "book.jsonl"
+            ),
+            news: write_articles(corpus, options.documents, folder / "news.jsonl"),
+        }
+        costs = {title: cpu_seconds(sample) for title, sample in samples.items()}
+        publish_speed("speed-interfaces", interface_table(costs), options.write)
+        headline = headline_table(news, samples[news], costs[news], options.peer_python)
+        publish_speed("speed-headline", headline, options.write)
 
 
 if __name__ == "__main__":

@@ -1,64 +1,64 @@
-"""How `resolve` and `it` scale: two workers against one, and memory over ten times the documents.
+"""`resolve` on large inputs: many one-line records, one long book, and articles with one worker and with two.
 
-Usage: python tools/bench/bench_run.py CORPUS [--documents N] [--command resolve]
+Usage: python tools/bench/bench_run.py CORPUS [--records N] [--book-words N] [--documents N] [--write]
 
-Wall times mean something only on a machine with two idle cores.
+A size of 0 leaves that input out. Wall times mean something only on a machine with two idle cores.
 """
 
 import argparse
 import json
+import sys
 import tempfile
-from itertools import islice
 from pathlib import Path
 
-from corpus_sample import documents_of
-from process_cost import COREFINE, Cost, measure
+from corpus_sample import write_articles, write_book, write_records
+from figure_blocks import add_write_option, publish_speed
+from process_cost import COREFINE, measure, warm_up
 
-DOCUMENTS = {"resolve": 1000, "it": 4000}
+from corefine.evaluate.markdown import markdown_table
 
-
-def write_sample(corpus: Path, n_documents: int, path: Path) -> Path:
-    with path.open("w", encoding="utf-8") as file:
-        for document in islice(documents_of(corpus), n_documents):
-            print(json.dumps({"id": document.doc_id, "text": document.text}), file=file)
-    return path
+HEADER = ("Input", "Command", "Workers", "Wall s", "CPU s", "Largest process, MiB")
 
 
-def run(command: str, sample: Path, workers: int) -> tuple[Cost, dict[str, object]]:
-    """The cost, and the size and checksum of every part."""
-    out = sample.with_name(f"{command}-{sample.stem}-{workers}")
-    cost = measure(COREFINE, command, sample, "-o", out, "--workers", workers, "--force")
-    return cost, json.loads((out / "run.json").read_bytes())["files"]
+def run(title: str, sample: Path, workers: int, *options: str) -> list[object]:
+    cost = measure(
+        COREFINE, "resolve", sample, "-o", output_of(sample, workers), "--workers", workers, *options
+    )
+    command = " ".join(["resolve", *options])
+    return [title, f"`{command}`", workers, f"{cost.wall:.1f}", f"{cost.cpu:.1f}", f"{cost.peak_mb:,.0f}"]
+
+
+def output_of(sample: Path, workers: int) -> Path:
+    return sample.with_suffix(f".{workers}")
+
+
+def check_same_tables(sample: Path) -> None:
+    one, two = (json.loads((output_of(sample, n) / "run.json").read_bytes())["files"] for n in (1, 2))
+    if one != two:
+        sys.exit("Two workers wrote other tables than one.")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--documents", type=int, help=f"default: {DOCUMENTS}")
-    parser.add_argument("--command", choices=DOCUMENTS, action="append")
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        for command in arguments.command or DOCUMENTS:
-            large = arguments.documents or DOCUMENTS[command]
-            small = large // 10
-            samples = {
-                n: write_sample(arguments.corpus, n, Path(scratch, f"{n}.jsonl")) for n in (1, small, large)
-            }
-            # The first run compiles and fills the caches.
-            run(command, samples[1], 1)
-            runs = {
-                (n, workers): run(command, samples[n], workers)
-                for n, workers in ((small, 1), (large, 1), (large, 2))
-            }
-            print(f"\n| `{command}`: documents | Workers | Wall s | CPU s | Peak MB |\n|{' ---: |' * 5}")
-            for (n, workers), (cost, _) in runs.items():
-                print(f"| {n:,} | {workers} | {cost.wall:.1f} | {cost.cpu:.1f} | {cost.peak_mb:.0f} |")
-            (tenth, _), (one, files_of_one), (two, files_of_two) = runs.values()
-            print(
-                f"\nTwo workers are {one.wall / two.wall:.2f}x one, with "
-                f"{'the same' if files_of_one == files_of_two else 'DIFFERENT'} tables. "
-                f"Ten times the documents take {one.peak_mb / tenth.peak_mb:.2f}x the memory."
-            )
+    parser.add_argument("--records", type=int, default=100_000)
+    parser.add_argument("--book-words", type=int, default=500_000)
+    parser.add_argument("--documents", type=int, default=1000)
+    add_write_option(parser)
+    options = parser.parse_args()
+    warm_up()
+    with tempfile.TemporaryDirectory() as name:
+        corpus, folder, rows = options.corpus, Path(name), []
+        if size := options.records:
+            records = write_records(corpus, size, folder / "records.jsonl")
+            rows.append(run(f"{size:,} one-line records", records, 2, "--fast"))
+        if size := options.book_words:
+            rows.append(run(f"{size:,}-word book", write_book(corpus, size, folder / "book.jsonl"), 1))
+        if size := options.documents:
+            articles = write_articles(corpus, size, folder / "articles.jsonl")
+            rows += [run(f"{size:,} news articles", articles, workers) for workers in (1, 2)]
+            check_same_tables(articles)
+    publish_speed("speed-scale", markdown_table(HEADER, rows, text_columns=2), options.write)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,13 @@
 """What one command costs, for the benchmarks."""
 
+import compileall
+import os
 import subprocess
 import sys
 import tempfile
 import time
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +31,15 @@ class Cost(NamedTuple):
     wall: float
     peak_mb: float
     """Of the largest process, unless the workers were watched."""
+
+
+def warm_up() -> None:
+    """Python and Numba compile once for each installation, which is not what is being timed. Later
+    processes get one thread each."""
+    os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    compileall.compile_dir(Path(find_spec("corefine").origin).parent, quiet=1)
+    for options in ([], ["--fast"]):
+        measure(COREFINE, "resolve", Path(__file__).parents[2] / "examples", "-o", "-", *options)
 
 
 def measure(*command: object, with_workers: bool = False) -> Cost:
