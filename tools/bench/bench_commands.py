@@ -19,7 +19,7 @@ ROUNDS = 2
 
 def commands(folder: Path) -> dict[str, list[object]]:
     """Each with its arguments, in an order in which each finds what it reads."""
-    out, index, marked = folder / "out", folder / "index", ROOT / "tools" / "coref" / "stated.txt"
+    out, index, marked = folder / "out", folder / "index", ROOT / "tests" / "fixtures" / "hard-cases.jsonl"
     return {
         "--help": [],
         "doctor": [],
