@@ -27,6 +27,7 @@ from corefine.link.parsed.linker import ParserLinker
 from corefine.mentions.finder import MarkableFinder, parsed_edges, ranked_edges
 from corefine.methods import LearnedMethod, Method, PaperMethod
 from corefine.overrule.applying import with_corrected_chains, with_corrected_it, with_corrected_mentions
+from corefine.parse.parsed import ParsedText
 from corefine.parse.parser import BATCH_CHARS, load_parser
 from corefine.parse.syntax import Syntax
 from corefine.read.limits import MAX_DOCUMENT_CHARS
@@ -114,7 +115,7 @@ class Resolver(Reloadable):
     def _resolve(self, texts: Sequence[str | Source], stock_docs: Sequence[Doc] = ()) -> list[Resolution]:
         sources = [with_corrected_mentions(_checked(text)) for text in texts]
         with one_thread(), collector_paused():
-            parses = [self._parse(source, stock_docs) for source in sources]
+            parses = list(map(self._syntax, sources, self._parser.parse(sources, stock_docs=stock_docs)))
             analyses = list(map(with_corrected_it, self._method.analyse(parses), sources))
             _release_after(sources)
             linked = list(map(with_corrected_chains, parses, self._method.link(analyses), sources))
@@ -125,10 +126,7 @@ class Resolver(Reloadable):
             ]
             return list(map(self._rewritten, sources, analyses, linked, found))
 
-    def _parse(self, source: Source, stock_docs: Sequence[Doc]) -> Syntax:
-        """Texts share no call of the parser: BLAS rounds a row by its place in the matrix, which can move a
-        score, and an update must give the rows of a fresh run."""
-        [parsed] = self._parser.parse([source], stock_docs=stock_docs)
+    def _syntax(self, source: Source, parsed: ParsedText) -> Syntax:
         if source.mentions and (cuts := parsed.within_tokens([*chain.from_iterable(source.mentions)])):
             [parsed] = self._parser.parse([source], cuts=cuts)
         return Syntax(replace(parsed, speaker_labels=source.speaker_labels, mentions=source.mentions))

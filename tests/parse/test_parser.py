@@ -17,22 +17,48 @@ PARAGRAPH = (
     "Zoë Müller, who runs the café in Lisbon, said on Monday that she couldn't pay her suppliers. "
     '"It\'s been a hard year," she told the Herald, and the two banks have frozen their loans.'
 )
+TREE = ["TAG", "DEP", "HEAD", "SENT_START", "ENT_IOB", "ENT_TYPE"]
 
 
 def analysis(doc):
     return [(t.text, t.tag_, t.pos_, t.lemma_, t.dep_, t.head.i, t.ent_iob_, t.ent_type_) for t in doc]
 
 
-def test_the_analysis_is_that_of_the_stock_pipeline(parser):
+@pytest.fixture(scope="module")
+def stock_pipeline():
+    return spacy.load(find_model())
+
+
+def test_the_analysis_is_that_of_the_stock_pipeline(parser, stock_pipeline):
     root = Path(__file__).parents[2]
     files = sorted([*root.glob("tools/coref/*.txt"), *root.glob("examples/*.txt")])
     texts = [re.sub(r"\[|\]\d*", "", file.read_text(encoding="utf-8")) for file in files]
     pieces = [piece.text for text in texts for piece in split_pieces(mask(text[:4000]))]
     ours = [parsed.doc for parsed in parser.parse(pieces)]
     assert sum(map(len, ours)) > 3000
-    for doc, stock in zip(ours, spacy.load(find_model()).pipe(pieces), strict=True):
+    for doc, stock in zip(ours, stock_pipeline.pipe(pieces), strict=True):
         assert analysis(doc) == analysis(stock)
         np.testing.assert_allclose(doc.tensor, stock.tensor, atol=1e-3)
+
+
+JUMBLES = st.lists(st.sampled_from(PARAGRAPH.split()), min_size=1, max_size=25).map(" ".join)
+
+
+@settings(max_examples=100, deadline=None, derandomize=True)
+@given(JUMBLES)
+def test_jumbled_words_are_parsed_as_the_stock_pipeline_does(parser, stock_pipeline, text):
+    """They make the parser take moves back, and break sentences, far more than prose does."""
+    [ours], stock = parser.parse([text]), stock_pipeline(text)
+    assert ours.doc.to_array(TREE).tolist() == stock.to_array(TREE).tolist()
+
+
+@settings(max_examples=30, deadline=None, derandomize=True)
+@given(st.lists(JUMBLES, min_size=2, max_size=6))
+def test_no_bit_of_a_parse_depends_on_the_texts_beside_it(parser, texts):
+    for text, together in zip(texts, parser.parse(texts), strict=True):
+        [alone] = parser.parse([text])
+        assert analysis(together.doc) == analysis(alone.doc)
+        assert together.doc.tensor.tobytes() == alone.doc.tensor.tobytes()
 
 
 @pytest.mark.parametrize(

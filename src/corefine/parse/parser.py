@@ -11,32 +11,35 @@ from typing import Any
 import numpy as np
 import spacy
 from numpy.typing import NDArray
+from spacy import attrs
 from spacy.language import Language
 from spacy.tokens import Doc
-from thinc.api import NumpyOps
 
 from corefine.install.spacy_model import find_model
 from corefine.numeric.columns import Floats
 from corefine.parse.borrowed import Lender
+from corefine.parse.dependencies import DependencyParser
 from corefine.parse.lemmas import LemmaCache
 from corefine.parse.parsed import ParsedText
 from corefine.parse.pieces import Piece, mark_sentences, mask, split_pieces, visible_characters
 from corefine.parse.recogniser import NameRecogniser
-from corefine.parse.tok2vec import Tok2Vec
+from corefine.parse.tok2vec import Linear, Tok2Vec
 from corefine.source import Source
 from corefine.workers.batches import batched_by_size
 
 BATCH_CHARS = 40_000
 # spaCy keeps every word that it has met; starting afresh now and then keeps memory flat.
 _MAX_VOCABULARY = 40_000
-_READ: list[int | str] = ["LENGTH", "SPACY", "ORTH", "TAG", "DEP", "NORM", "HEAD"]
-_NAMES: list[int | str] = ["ENT_IOB", "ENT_TYPE"]
-_WRITTEN = [*_READ[3:], *_NAMES, "POS", "LEMMA"]
+# spaCy would work out three times as many attributes of each new word, which nothing here reads.
+_OF_WORDS = (attrs.LOWER, attrs.NORM, attrs.PREFIX, attrs.SUFFIX, attrs.SHAPE, attrs.IS_SPACE)
+_COLUMNS: list[int | str] = ["LENGTH", "SPACY", "ORTH", "TAG", "DEP", "HEAD", "ENT_IOB", "ENT_TYPE", "NORM"]
+_TAG, _ARCS, _NAMES = 3, slice(4, 6), slice(6, 8)
+_WRITTEN = [*_COLUMNS[_TAG:], "POS", "LEMMA"]
 
 
 class Parser:
     def __init__(self) -> None:
-        # spaCy's pipes and vocabulary serve one call at a time.
+        # spaCy's tokenizer and vocabulary serve one call at a time.
         self._lock = threading.Lock()
         self._load()
 
@@ -44,13 +47,15 @@ class Parser:
         # The stored strings name words that have vectors; look-ups need only their hashes.
         self._nlp = spacy.load(find_model(), exclude=["senter", "strings"])
         self._model = _identity(self._nlp)
-        self._pipes: dict[str, Any] = dict(self._nlp.pipeline)
-        self._encode = Tok2Vec(self._pipes["tok2vec"].model)
+        vocab: Any = self._nlp.vocab
+        vocab.lex_attr_getters = {name: vocab.lex_attr_getters[name] for name in _OF_WORDS}
+        pipes: dict[str, Any] = dict(self._nlp.pipeline)
+        self._encode = Tok2Vec(pipes["tok2vec"].model)
+        self._score_tags = Linear(pipes["tagger"].model.get_ref("softmax"))
+        self._tags = np.array(list(map(vocab.strings.add, pipes["tagger"].labels)), np.uint64)
+        self._find_arcs = DependencyParser(pipes["parser"])
+        self._recognise = NameRecogniser(pipes["ner"])
         self._lemmas = LemmaCache(self._nlp)
-        self._recognise = NameRecogniser(self._pipes["ner"])
-        for name in ("tagger", "parser", "ner"):
-            for node in self._pipes[name].model.walk():
-                node.ops = NumpyOps(use_blis=False)
 
     def is_model_of(self, nlp: Language) -> bool:
         return _identity(nlp) == self._model
@@ -85,7 +90,7 @@ class Parser:
         with self._lock:
             if len(self._nlp.vocab) > _MAX_VOCABULARY:
                 # The old pipeline must go before the new one comes, and it is full of cycles.
-                del self._nlp, self._pipes, self._encode, self._lemmas, self._recognise
+                del self._nlp, self._encode, self._lemmas, self._recognise
                 gc.collect()
                 self._load()
             return [
@@ -100,25 +105,20 @@ class Parser:
         lent = [
             bool(lender and lender.lend(piece, doc)) for (piece, lender), doc in zip(jobs, docs, strict=True)
         ]
-        names = iter(
-            self._annotate([doc for doc, done in zip(docs, lent, strict=True) if not done], entities)
-        )
+        ours = self._annotate([doc for doc, done in zip(docs, lent, strict=True) if not done], entities)
         for doc, done in zip(docs, lent, strict=True):
-            name_columns = doc.to_array(_NAMES) if done else next(names)
-            yield np.hstack([doc.to_array(_READ), name_columns]), np.asarray(doc.tensor)
+            yield (doc.to_array(_COLUMNS), np.asarray(doc.tensor)) if done else next(ours)
 
-    def _annotate(self, docs: list[Doc], entities: bool) -> list[NDArray[np.uint64]]:
-        """Tag and parse in place, and return the columns of the names."""
-        if not docs:
-            return []
-        tensor: Any
-        for doc, tensor in zip(docs, self._encode(docs), strict=True):
-            doc.tensor = tensor
-        # The parser steps through Docs together, which goes best when they are of like length.
-        by_length = sorted(docs, key=len)
-        for name in ("tagger", "parser"):
-            self._pipes[name].set_annotations(by_length, self._pipes[name].predict(by_length))
-        return self._recognise(docs) if entities else [np.zeros((len(doc), 2), np.uint64) for doc in docs]
+    def _annotate(self, docs: list[Doc], entities: bool) -> Iterator[tuple[NDArray, Floats]]:
+        """Each step takes all the Docs, while its weights are in the processor's cache."""
+        tensors = self._encode(docs)
+        tags = [self._tags[self._score_tags(tensor).argmax(axis=1)] for tensor in tensors]
+        arcs, sentence_ends = zip(*map(self._find_arcs, docs, tensors), strict=True)
+        names: list[Any] = self._recognise(docs, sentence_ends) if entities else [0] * len(docs)
+        for doc, tensor, tag, arc, name in zip(docs, tensors, tags, arcs, names, strict=True):
+            rows = doc.to_array(_COLUMNS)
+            rows[:, _TAG], rows[:, _ARCS], rows[:, _NAMES] = tag, arc, name
+            yield rows, tensor
 
     def _assemble(
         self, text: str, masked: str, pieces: list[Piece], analyses: Iterator[tuple[NDArray, Floats]]
@@ -133,7 +133,7 @@ class Parser:
         spaces[firsts[1:] - 1] = True
         doc = Doc(vocab, words=tokens[:, 2].tolist(), spaces=spaces.tolist())
         doc.tensor = tensor
-        columns: Any = np.hstack([tokens[:, 3:], self._lemmas.look_up(tokens[:, 2:5])])
+        columns: Any = np.hstack([tokens[:, _TAG:], self._lemmas.look_up(tokens[:, 2:5])])
         doc.from_array(_WRITTEN, columns)
 
         lengths = tokens[:, 0].astype(np.int64)

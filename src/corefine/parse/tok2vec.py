@@ -1,6 +1,7 @@
 """spaCy's tok2vec network for inference only: the same weights and result in a fraction of the time.
 
-Each distinct word is embedded once, and the convolutions run on blocks that fit the cache.
+Each distinct word is embedded once. BLAS rounds a row by its place in the matrix, so each Doc has products
+of its own, and no result depends on the Docs beside it.
 """
 
 from collections.abc import Sequence
@@ -8,7 +9,6 @@ from functools import partial
 from itertools import repeat
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 from spacy.tokens import Doc
 from thinc.api import Model
@@ -23,6 +23,14 @@ REMEMBERED_WORDS = 20_000
 
 def parameter(layer: Model, name: str) -> Floats:
     return np.asarray(layer.get_param(name))
+
+
+class Linear:
+    def __init__(self, layer: Model) -> None:
+        self._weights, self._bias = np.ascontiguousarray(parameter(layer, "W").T), parameter(layer, "b")
+
+    def __call__(self, inputs: Floats) -> Floats:
+        return inputs @ self._weights + self._bias
 
 
 class _MaxoutNorm:
@@ -79,19 +87,20 @@ class Tok2Vec:
 
     def __call__(self, docs: Sequence[Doc]) -> list[Floats]:
         lengths = np.array([len(doc) for doc in docs])
-        # As in spaCy, enough zero rows lie around each Doc to keep it from its neighbours.
-        gap = len(self._convolutions)
-        firsts = np.cumsum(lengths + gap) - lengths
-        rows = np.zeros((lengths.sum() + gap * (len(docs) + 1) + 2, self._embed.width), dtype=np.float32)
-        places = np.arange(lengths.sum()) + np.repeat(gap * np.arange(1, len(docs) + 1), lengths)
-        rows[places + 1] = self._embed_tokens(docs)
+        # As in spaCy, a Doc lies between zero rows, of which each layer reads one more.
+        margin = len(self._convolutions)
+        margins_before = margin * (2 * np.arange(len(docs)) + 1)
+        rows = np.zeros((lengths.sum() + 2 * margin * len(docs), self._embed.width), dtype=np.float32)
+        rows[np.arange(lengths.sum()) + margins_before.repeat(lengths)] = self._embed_tokens(docs)
+        stops = lengths.cumsum() + margins_before
+        bounds = list(zip((stops - lengths).tolist(), stops.tolist(), strict=True))
+        windows = np.ndarray((len(rows) - 2, 3 * rows.shape[1]), rows.dtype, rows, strides=rows.strides)
         for layer in self._convolutions:
-            windows = as_strided(rows, (len(rows) - 2, 3 * layer.width), rows.strides, writeable=False)
-            rows = rows.copy()
-            for start in range(0, len(windows), _BLOCK_ROWS):
-                block = np.ascontiguousarray(windows[start : start + _BLOCK_ROWS])
-                layer.add_to(rows[start + 1 : start + 1 + len(block)], block)
-        return [rows[first + 1 : first + 1 + length] for first, length in zip(firsts, lengths, strict=True)]
+            margin -= 1
+            for first, stop in bounds:
+                inputs = windows[first - margin - 1 : stop + margin - 1].copy()
+                layer.add_to(rows[first - margin : stop + margin], inputs)
+        return [rows[first:stop] for first, stop in bounds]
 
     def _embed_tokens(self, docs: Sequence[Doc]) -> Floats:
         attributes: NDArray = np.concatenate([doc.to_array([*self._columns, "ORTH"]) for doc in docs])
