@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefine.errors import CorefineError
+from corefine.index.building.resources import Resources
 from corefine.index.building.sorting import renumber, sort_order
 from corefine.index.building.workspace import open_workspace
 from corefine.index.store import Index, open_index
@@ -72,7 +73,8 @@ def prune_index(
         ]
         lengths = {VOCABULARY.name: _shrink_vocabulary(source, folder, [rows for rows, _ in pruned])}
         for table, (rows, counts) in zip(WINDOW_TABLES, pruned, strict=True):
-            write_pruned(pruned_path(table, folder), rows, counts)
+            with Resources().pool() as threads:  # Packing is two thirds of the work.
+                write_pruned(pruned_path(table, folder), rows, counts, threads.map)
             lengths[table.name] = len(rows)
         shutil.copyfile(source / SOURCES_FILE, folder / SOURCES_FILE)
         if keep_lm:

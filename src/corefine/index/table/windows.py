@@ -1,18 +1,14 @@
 """A window table as queries see it: whole and memory-mapped, or pruned and compressed."""
 
-import sys
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from corefine.index.table.checksums import Mapper
 from corefine.index.table.layout import INDEX_FORMAT, Table
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
+from corefine.read.archives import zstd
 
 _BLOCK_ROWS = 4096
 
@@ -99,13 +95,15 @@ def pruned_path(table: Table, folder: Path) -> Path:
     return folder / f"{table.name}.zst"
 
 
-def write_pruned(path: Path, rows: NDArray[np.uint32], counts: NDArray[np.int64]) -> None:
-    blocks, sizes = [], []
-    for start in range(0, len(rows), _BLOCK_ROWS):
+def write_pruned(path: Path, rows: NDArray[np.uint32], counts: NDArray[np.int64], mapper: Mapper) -> None:
+    def pack(start: int) -> bytes:
         part = counts[start : start + _BLOCK_ROWS]
         columns = np.vstack([rows[start : start + _BLOCK_ROWS].T, part & 0xFFFFFFFF, part >> 32])
-        blocks.append(zstd.compress(columns.astype("<u4").tobytes(), level=12))
-        sizes.append((len(blocks[-1]), part.sum()))
+        return zstd.compress(columns.astype("<u4").tobytes(), level=12)
+
+    starts = range(0, len(rows), _BLOCK_ROWS)
+    blocks = list(mapper(pack, starts))
+    sizes = zip(map(len, blocks), np.add.reduceat(counts, starts), strict=True)
     header = np.cumsum([(16 * (len(blocks) + 1), 0), *sizes], axis=0)
     with path.open("wb") as file:
         file.writelines([header.astype("<i8").tobytes(), *blocks])
