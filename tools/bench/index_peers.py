@@ -11,6 +11,8 @@ from pathlib import Path
 import orjson
 import tantivy
 
+from corefine.workers.garbage import keep_freed_memory
+
 CountMany = Callable[[list[str]], list[int]]
 
 
@@ -21,7 +23,7 @@ def _schema() -> tantivy.Schema:
 
 
 def build_tantivy(unit: str, threads: int, source: Path, output: Path) -> None:
-    bytes(31 << 20)  # Has glibc keep freed memory, as corefine's `keep_freed_memory` does.
+    keep_freed_memory()
     output.mkdir()
     writer = tantivy.Index(_schema(), path=str(output)).writer(1_000_000_000, threads)
     if unit == "sentences":

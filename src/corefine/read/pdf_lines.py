@@ -73,7 +73,7 @@ def _page(page: pdfium.PdfPage, number: int, text: str, box: Callable[[int], Box
         left, low, right, high = _turned(box(index), rotation)
         return left - x, low - y, right - x, high - y
 
-    return Page(number, _lines(text, upright), 0, top - y)
+    return Page(number, _lines(text, upright), top - y)
 
 
 def _lines(text: str, box: Callable[[int], Box]) -> list[Line]:

@@ -33,5 +33,4 @@ class Line:
 class Page:
     number: int
     lines: list[Line]
-    bottom: float
-    top: float
+    height: float

@@ -42,7 +42,7 @@ def split_running_heads(pages: list[Page]) -> tuple[list[list[Line]], list[str]]
 
 
 def from_edge(line: Line, page: Page) -> float:
-    return min(line.bottom - page.bottom, page.top - line.bottom) / max(page.top - page.bottom, 1)
+    return min(line.bottom, page.height - line.bottom) / max(page.height, 1)
 
 
 def _in_margins(page: Page) -> Iterator[Line]:

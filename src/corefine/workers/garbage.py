@@ -20,6 +20,14 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
+def keep_freed_memory() -> None:
+    """glibc hands freed memory back to the system, whose clearing it again is a tenth of an index build.
+
+    But it keeps twice the largest block, of up to 32 MiB, that it has seen freed (see `man mallopt`).
+    """
+    bytes(31 << 20)
+
+
 def release_freed_memory() -> None:
     """glibc keeps it otherwise, where Arrow, Java and KenLM's programs cannot use it."""
     if platform.libc_ver()[0] == "glibc":

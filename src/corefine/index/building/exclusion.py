@@ -1,6 +1,5 @@
 """The sentences of evaluation files, which an index must leave out if scores are to mean anything."""
 
-import gzip
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from corefine.index.building.sentences import find_sentences, word_hashes
 from corefine.read.conllu import split_conllu
 from corefine.read.items import Unreadable
 from corefine.read.reader import read_documents
-from corefine.read.streams import decode
+from corefine.read.user_files import read_user_lines
 from corefine.workers.batches import batched_by_size
 
 
@@ -45,12 +44,7 @@ def _texts(path: Path) -> Iterator[str]:
 
 def _conllu_texts(path: Path) -> Iterator[str]:
     """Each sentence as written, and as its words, since either line may be missing."""
-    content = path.read_bytes()
-    try:
-        lines = decode(gzip.decompress(content) if path.suffix.lower() == ".gz" else content).splitlines()
-    except Exception as error:
-        raise CorefineError(f"--exclude {path} cannot be read: {error}. Mend it or leave it out.") from error
-    for comments, rows in split_conllu(lines):
+    for comments, rows in split_conllu(read_user_lines(path, "--exclude file")):
         if "text" in comments:
             yield comments["text"]
         if words := [columns[1] for _, columns in rows if columns[0].isdigit() and len(columns) > 1]:

@@ -6,8 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 
-import numpy as np
-
 from corefine.errors import CorefineError
 from corefine.workers.pool import IN_THIS_THREAD, Pool, open_pool, usable_cores
 
@@ -56,14 +54,6 @@ class Resources:
             yield Pool(size, executor)
         finally:
             executor.shutdown(cancel_futures=True)
-
-
-def keep_freed_memory() -> None:
-    """glibc hands freed memory back to the system, whose clearing it again is a tenth of a build's time.
-
-    But it keeps twice the largest block, of up to 32 MiB, that it has seen freed (see `man mallopt`).
-    """
-    np.empty(31 << 20, np.uint8)
 
 
 def parse_memory(text: str) -> int:

@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from corefine.index.building.chunks import Chunk, index_chunk
-from corefine.index.building.resources import Resources, keep_freed_memory
+from corefine.index.building.resources import Resources
 from corefine.index.building.workspace import Workspace
 from corefine.read.inputs import STANDARD_INPUT
 from corefine.read.items import Document, ReadOptions
 from corefine.read.reader import read_documents
 from corefine.storage.files import published
 from corefine.workers.batches import batched_by_size
+from corefine.workers.garbage import keep_freed_memory
 from corefine.workers.pool import IN_THIS_THREAD, Pool, open_pool
 from corefine.workers.progress import SILENT, Progress
 
