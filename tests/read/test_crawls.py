@@ -3,7 +3,7 @@ import json
 import random
 
 import pytest
-from read.samples import response, warc_record, wet_record
+from read.samples import epub, pdf, response, warc_record, wet_record
 
 from corefine.read.archives import zstd
 
@@ -40,6 +40,26 @@ def test_warc_gives_the_main_content_of_pages_only(read):
     assert {document.text for document in documents[:3]} == {"Café\n\nIt is easy to find."}
 
 
+def test_crawled_files_are_read_or_named(read):
+    paper = pdf([(50, 700, 10, "It rained.")])
+    records = [
+        response("http://x/get.php/1", paper, headers="Content-Type: application/pdf"),
+        response("http://x/2", paper),
+        response("http://x/3", epub(), headers="Content-Type: application/epub+zip"),
+        response("http://x/4", paper[:60], headers="Content-Type: application/pdf"),
+    ]
+    documents, (problem,) = read("a.warc", b"".join(records))
+    assert numbers(documents) == [1, 2, 3] and all(one.doc_id == one.url for one in documents)
+    assert [one.text for one in documents] == ["It rained.", "It rained.", read("a.epub", epub())[0][0].text]
+    assert (problem.record, problem.source) == ("http://x/4", documents[0].source)
+
+
+def test_one_stray_byte_does_not_garble_a_page(text_of):
+    body = "<p>It’s Zoë".encode() + b"\x92s boat."
+    record = response("http://x/1", body, headers="Content-Type: text/html; charset=UTF8")
+    assert text_of("a.warc", record) == "It’s Zoë’s boat."
+
+
 @pytest.mark.parametrize("packed", [False, True])
 @pytest.mark.parametrize("chunked", [False, True])
 def test_headers_may_name_encodings_that_are_gone(text_of, packed, chunked):
@@ -59,7 +79,7 @@ def test_the_identified_type_decides_what_is_a_page(read):
     records = [
         identified(b"text/html", response("http://x/1", page, headers="Content-Type: text/plain")),
         identified(b"application/json", response("http://x/2", b'{"a": 1}')),
-        response("http://x/3", b"%PDF-1.4 1 0 obj"),
+        response("http://x/3", b"\x89PNG"),
     ]
     (document,), problems = read("a.warc", b"".join(records))
     assert (document.title, document.metadata, problems) == (

@@ -62,6 +62,7 @@ def test_a_missing_path_and_an_empty_folder_are_errors(tmp_path):
         b"It rained.",
         b'{"text": "It rained."}\n',
         b"<!DOCTYPE html><p>It rained.",
+        b'id;"Text"\r\n1;It rained.\r\n',
         samples.pdf([(50, 700, 10, "It rained.")]),
     ],
 )
@@ -69,6 +70,32 @@ def test_standard_input_is_told_by_its_content(monkeypatch, content):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
     (path,) = find_inputs([Path("-")])
     assert [(document.source, document.text) for document in read_documents(path)] == [("-", "It rained.")]
+
+
+@pytest.mark.parametrize(
+    "prose", ["Text, images and sound\nIt rained.", "Call, text, or write.", "Text\nIt."]
+)
+def test_prose_that_names_the_text_column_is_no_table(text_of, prose):
+    assert text_of("note", prose) == prose
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        [("It’s Zoë", "utf-8"), ("’s “café”, née…", "cp1252")],
+        [("It", "utf-8-sig"), ("’s", "cp1252")],
+        [("Москва", "utf-8"), ("’s", "cp1252")],
+        [("“CAFÉ” was “fermé…”", "cp1252")],
+    ],
+)
+def test_each_part_of_a_file_keeps_its_encoding(text_of, parts):
+    content = b"".join(text.encode(encoding) for text, encoding in parts)
+    assert text_of("a.txt", content) == "".join(text for text, _ in parts)
+
+
+def test_a_bad_byte_costs_one_character(text_of):
+    assert text_of("a.txt", b"\x93It\x94 \x81") == "“It” \ufffd"
+    assert text_of("a.txt", "It is".encode("utf-16")[:-1]) == "It i\ufffd"
 
 
 def test_a_file_name_that_is_not_utf8_can_be_stored(read):

@@ -98,7 +98,7 @@ def read_plain_text(file: OpenFile) -> Document:
     return file.document(*split_book(read_text(file.stream)))
 
 
-def find_format(name: str, head: bytes) -> Format:
+def find_format(name: str, head: bytes, text_column: str) -> Format:
     """By the extension. The first bytes decide when there is none, or when it says text and they do not."""
     suffix = PurePath(_PACKED_SUFFIX.sub("", name.lower())).suffix
     # OntoNotes has extensions such as .v4_gold_conll.
@@ -121,4 +121,11 @@ def find_format(name: str, head: bytes) -> Format:
     for signature, signed in _SIGNATURES:
         if signature.match(head):
             return signed
-    return named or next((found for pattern, found in _OPENINGS if pattern.match(opening)), TEXT)
+    openings = (found for pattern, found in _OPENINGS if pattern.match(opening))
+    return named or next(openings, CSV if _is_header(opening.partition("\n")[0], text_column) else TEXT)
+
+
+def _is_header(line: str, text_column: str) -> bool:
+    """Prose has a space after its commas."""
+    names = [cell.strip('"\r').casefold() for cell in re.split(r"[,;\t|](?! )", line)]
+    return len(names) > 1 and text_column.casefold() in names

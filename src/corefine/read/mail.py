@@ -18,10 +18,10 @@ from typing import Any
 from resiliparse.parse.encoding import map_encoding_to_html5
 from resiliparse.parse.html import HTMLTree
 
+from corefine.read.embedded import read_embedded
 from corefine.read.html import decode_html, join_blocks, visible_text
 from corefine.read.items import Document, ReadError, Unreadable
 from corefine.read.limits import MAX_RECORD_BYTES, TOO_LARGE
-from corefine.read.reader import read_documents
 from corefine.read.streams import OpenFile, clean_text, decode, read_whole
 from corefine.source import SENDER_FIELD, Source
 
@@ -194,11 +194,7 @@ def _read_attachment(file: OpenFile, part: EmailMessage, name: str) -> Iterator[
             yield from _read_message(file, message, name)
         return
     is_declared = part.get_content_maintype() == "text" and part.get_content_charset()
-    with TemporaryDirectory(prefix="corefine-") as folder:
-        path = Path(folder, "attachment")
-        path.write_bytes(_decoded(part).encode() if is_declared else _content(part))
-        for item in read_documents(path, file.options, name):
-            if isinstance(item, Document):
-                yield replace(item, source=file.source)
-            else:
-                yield Unreadable(file.source, f"{name} {item.record}".strip(), f"attachment: {item.reason}")
+    for item in read_embedded(file, _decoded(part).encode() if is_declared else _content(part), name):
+        if isinstance(item, Unreadable):
+            item = Unreadable(file.source, f"{name} {item.record}".strip(), f"attachment: {item.reason}")
+        yield item

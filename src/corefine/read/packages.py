@@ -27,7 +27,7 @@ def open_zip(path: Path) -> ZipFile:
 
 def read_xml(archive: ZipFile, name: str) -> ElementTree.Element:
     with archive.open(name) as member:
-        return ElementTree.fromstring(read_whole(member))  # type: ignore[arg-type]
+        return ElementTree.fromstring(read_whole(member))
 
 
 def dublin_core(root: ElementTree.Element) -> dict[str, str]:

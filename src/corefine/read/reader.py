@@ -51,7 +51,7 @@ def _read(path: Path, name: str, source: str, options: ReadOptions) -> Iterator[
     try:
         with _seekable(path) as real_path, real_path.open("rb") as file:
             stream = unpack(file, lambda place, reason: damage.append(Unreadable(source, place, reason)))
-            found = find_format(name, stream.peek(_HEAD_BYTES)[:_HEAD_BYTES])
+            found = find_format(name, stream.peek(_HEAD_BYTES)[:_HEAD_BYTES], options.text_column)
             kind = found.name
             if stream is not file and not found.streams:
                 raise ReadError(f"compressed {kind} cannot be read; unpack it first")

@@ -2,17 +2,23 @@
 
 import codecs
 import io
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-
-from resiliparse.parse.encoding import bytes_to_str
+from typing import TYPE_CHECKING
 
 from corefine.read.items import Document, ReadError, ReadOptions
 from corefine.read.limits import MAX_RECORD_BYTES, TOO_LARGE
 from corefine.source import Source
 
+if TYPE_CHECKING:
+    from _typeshed import SupportsRead
+
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+# The byte order mark, Latin-1's letters and punctuation. As Windows-1252 they would be "ï»¿", "Ã©" and "â€™".
+_SURELY_UTF8 = re.compile(rb"\xef\xbb\xbf|[\xc2\xc3][\x80-\xbf]|\xe2[\x80-\xbf]{2}")
+_STRAY_BYTES = dict(enumerate(bytes(range(0x80, 0x100)).decode("cp1252", "replace"), 0xDC80))
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +53,24 @@ class OpenFile:
 
 def decode(data: bytes) -> str:
     """UTF-8, UTF-16 with its mark, or Windows-1252. A statistical guess would garble some valid UTF-8."""
-    return bytes_to_str(data, "utf-16" if data.startswith(_UTF16_MARKS) else "utf-8", errors="replace")
+    if data.startswith(_UTF16_MARKS):
+        return data.decode("utf-16", "replace")
+    try:
+        return data.decode().removeprefix("\ufeff")
+    except UnicodeDecodeError:
+        return _decode_mixed(data)
 
 
-def read_whole(stream: io.BufferedIOBase) -> bytes:
+def _decode_mixed(data: bytes) -> str:
+    """Pasting and appending leave both encodings in one file. But "É”" in Windows-1252 is valid UTF-8 too."""
+    sound = data.decode(errors="ignore")
+    n_sound, n_stray = len(sound) - len(sound.encode("ascii", "ignore")), len(data) - len(sound.encode())
+    if n_sound > 2 * n_stray or _SURELY_UTF8.search(data):
+        return data.decode("utf-8-sig", "surrogateescape").translate(_STRAY_BYTES)
+    return data.decode("cp1252", "replace")
+
+
+def read_whole(stream: "SupportsRead[bytes]") -> bytes:
     data = stream.read(MAX_RECORD_BYTES + 1)
     if len(data) > MAX_RECORD_BYTES:
         raise ReadError(TOO_LARGE)
