@@ -12,6 +12,7 @@ from corefine.link.learned import LearnedLinker
 from corefine.link.links import Linked
 from corefine.link.paper.linker import PaperLinker
 from corefine.link.paper.pleonastic import pleonastic_decisions
+from corefine.link.revision import revised
 from corefine.mentions.finder import MarkableFinder
 from corefine.parse.syntax import Syntax
 from corefine.speakers.assignment import with_speakers
@@ -36,6 +37,9 @@ class LearnedMethod:
         return analyse(parses, self.it, self.encoder)
 
     def link(self, analyses: Sequence[Analysis]) -> list[Linked]:
+        return [revised(self.linker, *each) for each in zip(analyses, self.unrevised(analyses), strict=True)]
+
+    def unrevised(self, analyses: Sequence[Analysis]) -> list[Linked]:
         drawn = zip(analyses, self.linker.link(analyses), strict=True)
         spoken = [with_speakers(each.syntax, each.voices, linked, self.speakers) for each, linked in drawn]
         return calibrated(self.linker, analyses, spoken)

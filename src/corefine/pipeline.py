@@ -86,6 +86,11 @@ class Resolver(Reloadable):
 
     __call__ = resolve
 
+    @property
+    def method(self) -> Method:
+        """For training, which needs what lies between the stages."""
+        return self._method
+
     def stream(
         self, texts: Iterable[str | Source], doc_ids: Iterable[str] | None = None
     ) -> Iterator[Resolution]:

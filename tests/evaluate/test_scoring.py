@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from marked import resolution
 from pytest import approx
 from typer.testing import CliRunner
 from udapi.core.document import Document
@@ -18,29 +19,6 @@ from corefine.evaluate.hard_cases import HardCase
 from corefine.evaluate.official import write_official
 from corefine.evaluate.pronoun_scores import linked_candidates, score_gap, score_winogender
 from corefine.evaluate.scoring import ChainOptions, score_files
-from corefine.results import Entity, Mention, Resolution
-
-
-def resolution(marked):
-    """Numbers count from 1, and a mention's head is its last word."""
-    case = HardCase.from_marked(marked)
-    mentions = [
-        Mention(
-            0,
-            number - 1,
-            start,
-            end,
-            case.text[start:end],
-            case.text[:end].split()[-1],
-            *"????",
-            None,
-            None,
-            None,
-        )
-        for (start, end), number in sorted(case.marks.items())
-    ]
-    entities = [Entity(number, "", (), "", 0, ()) for number in range(max(case.marks.values(), default=0))]
-    return Resolution(case.text, case.text, tuple(mentions), tuple(entities), ())
 
 
 def gold(marked, genre=""):
@@ -180,7 +158,7 @@ def test_the_command_scores_another_systems_file(files):
 def test_methods_stand_side_by_side_and_files_are_not_overwritten(files):
     methods = {
         "right": lambda texts: [resolution("[Ann]1 said [she]1 is [the boss]1")],
-        "none": lambda texts: map(resolution, texts),
+        "none": lambda sources: [resolution(source.text) for source in sources],
     }
     card = score_files([files / "key.conll"], methods, ChainOptions())
     assert {name: figures["CoNLL F1"] for name, figures in card.figures.items()} == {"right": 100, "none": 0}

@@ -9,7 +9,7 @@ import typer
 from typer.core import TyperGroup
 
 from corefine.cli import score_it
-from corefine.cli.console import printable, progress_bars
+from corefine.cli.console import printable, progress_bars, say
 from corefine.cli.options import (
     CorefMethod,
     Fast,
@@ -20,6 +20,7 @@ from corefine.cli.options import (
     ModelFolder,
     Names,
 )
+from corefine.cli.train import Documents
 from corefine.evaluate.markdown import figure_cell, markdown_table
 from corefine.rewrite.policy import CHUNK_CHARS, MIN_CONFIDENCE
 
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
     from corefine.evaluate.scoring import Scorecard
     from corefine.results import Resolution
+    from corefine.source import Source
 
 
 class _CorefByDefault(TyperGroup):
@@ -50,12 +52,14 @@ def coref(
         list[Path],
         typer.Argument(
             metavar="GOLD",
-            help="CoNLL-2012, CorefUD, jsonlines, GAP, Winogender, PDNC, LitBank, marked cases or questions.",
+            help="CoNLL-2012, CorefUD, JSON lines, corrections, marked cases, GAP, Winogender, PDNC, LitBank "
+            "or questions.",
         ),
     ],
     method: Annotated[
         list[CorefMethod] | None, typer.Option(help="Repeat it to compare methods.", show_default="model")
     ] = None,
+    documents: Documents = None,
     index: IndexFolder = None,
     model: ModelFolder = None,
     gender_table: GenderTable = None,
@@ -85,7 +89,7 @@ def coref(
     from corefine.evaluate.scoring import ChainOptions, score_files
     from corefine.run.settings import Settings
 
-    def resolve(name: str, texts: "Sequence[str]", **rewriting: Any) -> "Iterator[Resolution]":
+    def resolve(name: str, texts: "Sequence[str | Source]", **rewriting: Any) -> "Iterator[Resolution]":
         rewriting.setdefault("min_confidence", min_confidence)
         engine = Settings(
             "resolve", name, index, model, gender_table, names, fast=fast, **rewriting
@@ -96,9 +100,13 @@ def coref(
             yield resolution
 
     chosen = method or ([] if response else [CorefMethod.model])
-    options = ChainOptions(singletons, by_genre, response, write, force, split, fold, size, min_confidence)
+    options = ChainOptions(
+        singletons, by_genre, response, write, force, split, fold, size, min_confidence, documents or ()
+    )
     with progress_bars() as progress:
         card = score_files(gold, {name.value: partial(resolve, name.value) for name in chosen}, options)
+    for warning in card.warnings:
+        say(warning)
     print(json.dumps(card.figures, indent=1) if as_json else printable(_as_markdown(card)))
 
 

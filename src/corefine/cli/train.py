@@ -2,7 +2,7 @@
 
 import time
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,7 +10,19 @@ from corefine.cli.console import counted, progress_bars, say
 from corefine.cli.options import Force
 from corefine.errors import CorefineError
 
+if TYPE_CHECKING:
+    from corefine.train.user_model import Outcome
+
 app = typer.Typer()
+
+Documents = Annotated[
+    list[Path] | None,
+    typer.Option(
+        metavar="PATH",
+        help="The results or the inputs that hold the texts of a corrections file. May be repeated.",
+        show_default="the results beside the file",
+    ),
+]
 
 
 def _files(description: str) -> typer.models.OptionInfo:
@@ -23,8 +35,14 @@ def train(
     gold: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="GOLD...", help="CoNLL-2012, CorefUD or jsonlines files in which every chain is marked."
+            metavar="GOLD...",
+            help="CoNLL-2012, CorefUD or JSON lines with every chain marked; corrections; or marked cases.",
         ),
+    ] = None,
+    documents: Documents = None,
+    model: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Your model to go on from.", show_default="the shipped models"),
     ] = None,
     people: Annotated[
         list[Path] | None, _files("Like GOLD, but teaches only the links between people.")
@@ -47,23 +65,33 @@ def train(
     seed: Annotated[int, typer.Option(min=0, max=2**31 - 1, help="Seed of the coreference models.")] = 0,
     force: Force = False,
 ) -> None:
-    """Train the coreference models, the model of 'it', or both, and compare them with the shipped ones."""
-    if not (gold or it) or ((people or gap) and not gold):
+    """Train the coreference models, the model of 'it', or both, and compare them with the earlier ones."""
+    if not (gold or it):
         raise CorefineError(
-            "There is nothing to train on. Name CoNLL-2012 or CorefUD files, or use --it FILE."
+            "There is nothing to train on. Name annotated files or corrections, or use --it FILE."
         )
 
     from corefine.evaluate.datasets import read_gold
     from corefine.evaluate.gold_gap import read_gap
     from corefine.evaluate.it_gold import read_gold_its
+    from corefine.evaluate.kinds import PARTIAL_KINDS, kind_of, read_marks
     from corefine.train.coref import TrainingData
     from corefine.train.own_encoder import can_fine_tune
     from corefine.train.user_model import Request, train_model
 
     started = time.monotonic()
+    in_part = [path for path in gold or () if kind_of(path) in PARTIAL_KINDS]
+    whole = [path for path in gold or () if path not in in_part]
+    if not whole and (people or gap or (from_scratch and in_part)):
+        raise CorefineError(
+            "--people, --gap and --from-scratch need a file in which every chain is marked. Name one as GOLD."
+        )
+    marking = read_marks(in_part, documents or ())
+    for note in marking.notes():
+        say(note)
     cases = [case for path in gap or () for case in read_gap(path)]
-    chains = TrainingData(read_gold(gold), read_gold(people or ()), cases) if gold else None
-    wants_tuning = bool(gold) and not (fast or frozen)
+    chains = TrainingData(read_gold(whole), read_gold(people or ()), cases) if whole else None
+    wants_tuning = bool(whole) and not (fast or frozen)
     request = Request(
         chains,
         read_gold_its(it) if it else None,
@@ -72,25 +100,44 @@ def train(
         fine_tune=wants_tuning and can_fine_tune(),
         from_scratch=from_scratch,
         seed=seed,
+        marks=marking.documents if in_part else None,
+        start=model,
     )
     if wants_tuning and not request.fine_tune:
         say("The encoder stays as it is. To fine-tune it too, install corefine's extra `train`.")
     with progress_bars() as progress:
         outcome = train_model(request, output, progress, force=force)
-    uses = f"{counted(outcome.n_its, 'use')} of 'it'"
-    amounts = [
-        text for text, given in ((counted(outcome.n_documents, "document"), gold), (uses, it)) if given
-    ]
-    say(f"Trained {output} on {' and '.join(amounts)} in {time.monotonic() - started:.0f} s.")
+    amounts = {
+        counted(outcome.n_documents, "document"): whole,
+        counted(outcome.taught.n_marks if outcome.taught else 0, "mark"): in_part,
+        f"{counted(outcome.n_its, 'use')} of 'it'": it,
+    }
+    given = [amount for amount, files in amounts.items() if files]
+    say(f"Trained {output} on {' and '.join(given)} in {time.monotonic() - started:.0f} s.")
+    _say_verdict(outcome, len(given), output, "earlier" if model else "shipped")
+
+
+def _say_verdict(outcome: "Outcome", n_kinds: int, output: Path, earlier: str) -> None:
+    if taught := outcome.taught:
+        say(f"The new model gets {taught.n_right:,} of the {taught.n_marks:,} marks right.")
+        if taught.n_unusable:
+            say(
+                f"It could learn nothing from {taught.n_unusable:,}: speakers of words without an 'I', and "
+                "mentions that it does not find or compare. `corefine score` lists what is still wrong."
+            )
     for each in outcome.comparisons:
-        verdict = " The new model is worse." if each.is_worse else ""
+        verdict = (
+            " The new model is worse." * each.is_worse + " The new model is no better." * each.is_in_vain
+        )
         say(
             f"{each.measure} on {counted(each.count, f'held-out {each.unit}')}: "
-            f"new model {each.new:.1f}, shipped model {each.shipped:.1f}.{verdict}"
+            f"new model {each.new:.1f}, {earlier} model {each.earlier:.1f}.{verdict}"
         )
-    if any(each.is_worse for each in outcome.comparisons):
-        say("Keep to the shipped model, or train on more data.")
-    elif len(outcome.comparisons) < bool(gold) + bool(it):
+    if taught:
+        say(f"In the texts of the held-out marks, {taught.moved:.1f}% of all mentions are linked otherwise.")
+    if any(each.is_worse or each.is_in_vain for each in outcome.comparisons):
+        say(f"Keep to the {earlier} model, or train on more data.")
+    elif len(outcome.comparisons) < n_kinds:
         say("There are too few uses of 'it' to hold any out. Check the model with `corefine score it` first.")
     else:
         say(f"Use the model with --model {output}.")

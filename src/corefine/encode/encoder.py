@@ -50,7 +50,7 @@ class Encoder:
 
     def __init__(self, folder: Path) -> None:
         # A model that was trained on other conventions names the scheme that stands in for the first.
-        self._schemes = [ENCODER_FORMAT.open(folder).get("scheme", 0), *range(1, READ_SCHEMES)]
+        self.schemes = [ENCODER_FORMAT.open(folder).get("scheme", 0), *range(1, READ_SCHEMES)]
         self._files = ENCODER_FORMAT.open(folder)["files"]
         self.folder, self.checksum = folder, ENCODER_FORMAT.checksum(folder)
         self._framing = stored_framing(folder)
@@ -116,7 +116,7 @@ class Encoder:
 
     def _spans(self, passage: Passage, words: Floats, offset: int, ready: int) -> tuple[NDArray, ...]:
         """The likely spans that begin in the first `ready` of `words` and cut no token."""
-        logits = self._run("mentions", words[None], axis=1)[0][self._schemes, :ready]
+        logits = self._run("mentions", words[None], axis=1)[0][self.schemes, :ready]
         first, extra = np.nonzero((logits > _LEAST_LOGITS).any(axis=0))
         inside = first + extra < len(words)
         first, extra = first[inside], extra[inside]

@@ -1,9 +1,10 @@
 """Score predicted chains against annotated documents."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import accumulate
+from functools import partial
 
 from corefine.errors import CorefineError
 from corefine.evaluate.gold import GoldDocument, Span
@@ -23,6 +24,15 @@ def clusters_of(resolution: Resolution) -> Clusters:
     for mention in resolution.mentions:
         clusters[mention.entity_id].append((mention.start, mention.end))
     return clusters
+
+
+def annotatable(document: GoldDocument, clusters: Clusters) -> Clusters:
+    """Without the mentions in speaker labels, where those are not among the document's tokens."""
+    starts = {start for start, _ in document.tokens}
+    labels = (label for label in document.speaker_labels if starts and label[0] not in starts)
+    outside = {offset for label in labels for offset in range(*label)}
+    kept = ([span for span in cluster if span[0] not in outside] for cluster in clusters)
+    return list(filter(None, kept))
 
 
 def gold_chains(document: GoldDocument, resolution: Resolution) -> list[int | None]:
@@ -94,16 +104,22 @@ def align_response(documents: Sequence[GoldDocument], responses: Sequence[GoldDo
         responses = [by_id[document.doc_id] for document in documents]
     aligned = []
     for document, response in zip(documents, responses, strict=True):
-        if "".join(document.text.split()) != "".join(response.text.split()):
+        place, theirs = _characters(document), _characters(response)
+        if [document.text[at] for at in place] != [response.text[at] for at in theirs]:
             raise CorefineError(
                 f"The response {response.doc_id} has other words than {document.doc_id}. Give the same text."
             )
-        place = [offset for offset, character in enumerate(document.text) if not character.isspace()]
-        before = [0, *accumulate(not character.isspace() for character in response.text)]
+        before = partial(bisect_left, theirs)
         aligned.append(
             [
-                [(place[before[start]], place[before[end] - 1] + 1) for start, end in c]
+                [(place[before(start)], place[before(end) - 1] + 1) for start, end in c]
                 for c in response.clusters
             ]
         )
     return aligned
+
+
+def _characters(document: GoldDocument) -> list[int]:
+    """The offsets of all that is no white space, and in a token if there are tokens."""
+    spans = document.tokens or [(0, len(document.text))]
+    return [at for span in spans for at in range(*span) if not document.text[at].isspace()]

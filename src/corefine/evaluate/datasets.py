@@ -16,7 +16,7 @@ from corefine.read.annotated import OPENING_LINES, is_conll, is_conllu
 from corefine.read.streams import decode
 
 GAP_SPLITS = {"train": "development", "dev": "validation", "test": "test"}
-_GIVE = "Give CoNLL-2012, CorefUD, or jsonlines with `sentences` and `clusters`."
+_GIVE = "Give CoNLL-2012, CorefUD, or JSON lines with `clusters` and either `text` or `sentences`."
 
 
 def first_line(path: Path) -> str:

@@ -6,9 +6,12 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from corefine.evaluate.gold import GoldDocument, gold_document, naming_bad_lines, numbered_lines
+from corefine.evaluate.gold import GoldDocument, gold_document, in_original, naming_bad_lines, numbered_lines
 from corefine.evaluate.gold_brackets import Brackets
 from corefine.read.conllu import Sentence, join_sentences, parse_sentences, split_conllu, split_documents
+from corefine.read.items import BadLine, ReadError
+from corefine.read.jsonl import parse_json
+from corefine.tables.original import ORIGINAL
 
 NON_COMMERCIAL_GUM_GENRES = frozenset({"essay", "fiction", "letter", "podcast", "reddit", "whow"})
 
@@ -47,8 +50,15 @@ def _document(sentences: list[Sentence], fields: list[str], path: Path, number: 
             brackets.add(entity[1], first, n_tokens, word.line_number)
     header = sentences[0].comments
     doc_id = header.get("newdoc id") or f"{path.name}:{number}"
+    document = gold_document(doc_id, source, *brackets.clusters(list(chain.from_iterable(source.sentences))))
+    if header.get(ORIGINAL, "").startswith("{"):
+        try:
+            document = in_original(document, parse_json(header[ORIGINAL].encode()))
+        except ReadError as error:
+            cause = f"the comment `{ORIGINAL}` above it is damaged: {error}"
+            raise BadLine(sentences[0].words[0].line_number, cause) from error
     return replace(
-        gold_document(doc_id, source, *brackets.clusters(list(chain.from_iterable(source.sentences)))),
+        document,
         genre=header.get("meta::genre") or gum_genre(doc_id),
         commercial_ok=gum_genre(doc_id) not in NON_COMMERCIAL_GUM_GENRES,
     )

@@ -26,9 +26,12 @@ class HardCase:
     text: str
     marks: dict[Span, int]
     resolved: str | None = None
+    line: int = 0
 
     @classmethod
-    def from_marked(cls, marked: str, kind: str = "", resolved: str | None = None) -> "HardCase":
+    def from_marked(
+        cls, marked: str, kind: str = "", resolved: str | None = None, line: int = 0
+    ) -> "HardCase":
         marks: dict[Span, int] = {}
         starts: list[int] = []
         removed = 0
@@ -43,7 +46,7 @@ class HardCase:
                 raise ValueError(f"{mark[0]} closes a span that was never opened")
         if starts:
             raise ValueError("a [ is never closed by ] and a number")
-        return cls(kind, _MARK.sub("", marked), marks, resolved)
+        return cls(kind, _MARK.sub("", marked), marks, resolved, line)
 
     def fault(self, resolution: Resolution) -> str | None:
         """The first way in which `resolution` is wrong. Spans must match exactly."""
@@ -74,7 +77,7 @@ def read_hard_cases(path: Path) -> Iterator[HardCase]:
                     'there is no text under "marked" (`corefine score it` takes labelled uses of it)'
                 )
             yield HardCase.from_marked(
-                row["marked"], str(row.get("kind", f"line {number}")), row.get("resolved")
+                row["marked"], str(row.get("kind", f"line {number}")), row.get("resolved"), number
             )
         except (ValueError, RecursionError) as error:
             raise malformed(path, number, str(error)) from error

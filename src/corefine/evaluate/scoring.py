@@ -10,14 +10,17 @@ from corefine.evaluate import datasets
 from corefine.evaluate.chain_scores import (
     Clusters,
     align_response,
+    annotatable,
     calibration_of_scores,
     clusters_of,
     score_chains,
 )
 from corefine.evaluate.gold_gap import read_gap, read_winogender
-from corefine.evaluate.gold_questions import is_questions, read_questions
-from corefine.evaluate.gold_quotations import LITBANK_QUOTATIONS, read_litbank_quotations, read_novels
+from corefine.evaluate.gold_questions import read_questions
+from corefine.evaluate.gold_quotations import read_litbank_quotations, read_novels
 from corefine.evaluate.hard_cases import EVERY_PRONOUN, read_hard_cases
+from corefine.evaluate.kinds import CASES, CHAINS, CORRECTIONS, SOME_CHAINS, kind_of, read_marks
+from corefine.evaluate.marks import judge
 from corefine.evaluate.official import check_free, write_official
 from corefine.evaluate.pronoun_scores import score_gap, score_winogender
 from corefine.evaluate.replacement_scores import score_replacements
@@ -43,6 +46,7 @@ class ChainOptions:
     fold: int = 0
     chunk_size: int = CHUNK_CHARS
     min_confidence: float = MIN_CONFIDENCE
+    documents: Sequence[Path] = ()
 
 
 @dataclass(frozen=True)
@@ -51,18 +55,22 @@ class Scorecard:
     figures: dict[str, dict[str, float]]
     """By method, then by name. All are percentages, but for a ratio and a count of cases."""
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    """What could not be scored."""
 
 
 def score_files(paths: Sequence[Path], methods: Mapping[str, Resolve], options: ChainOptions) -> Scorecard:
-    kinds = {_kind(path): path for path in paths}
+    kinds = {kind_of(path): path for path in paths}
     if len(kinds) > 1:
         first, second, *_ = kinds.values()
         raise CorefineError(
             f"{first} and {second} are different kinds of gold data. Score them one at a time."
         )
     [kind] = kinds
+    if options.documents and kind != CORRECTIONS:
+        raise CorefineError(f"{paths[0]} holds its own texts. Use --documents with a corrections file.")
     name = paths[0].name if len(paths) == 1 else f"{len(paths)} files"
-    if kind in ("chains", "LitBank"):
+    if kind in (CHAINS, "LitBank"):
         return _score_chains(name, kind, paths, methods, options)
     if options.response or options.write_to:
         raise CorefineError(
@@ -72,7 +80,9 @@ def score_files(paths: Sequence[Path], methods: Mapping[str, Resolve], options: 
         return _score_speakers(name, kind, paths, methods, options)
     if kind == "questions":
         return _score_questions(name, paths, methods, options)
-    if kind == "hard cases":
+    if kind in (CORRECTIONS, SOME_CHAINS):
+        return _score_marks(name, paths, methods, options)
+    if kind == CASES:
         return _score_hard_cases(name, paths, methods)
     read, score = (read_gap, score_gap) if kind == "GAP" else (read_winogender, score_winogender)
     cases = [case for path in paths for case in read(path)]
@@ -81,22 +91,6 @@ def score_files(paths: Sequence[Path], methods: Mapping[str, Resolve], options: 
     texts = [case.text for case in cases]
     figures = {method: score(cases, resolve(texts)) for method, resolve in methods.items()}
     return Scorecard(f"{name}. {kind} cases: {len(cases):,}", figures)
-
-
-def _kind(path: Path) -> str:
-    if path.name.lower().endswith(".tar.gz"):
-        has_speakers = any(name.startswith(LITBANK_QUOTATIONS) for name in datasets.read_archive(path))
-        return "LitBank's speakers" if has_speakers else "LitBank"
-    line = datasets.first_line(path)
-    if is_questions(line):
-        return "questions"
-    if line.startswith("{") and '"quotations":' in line:
-        return "PDNC"
-    if line.startswith("{") and '"marked"' in line:
-        return "hard cases"
-    if "Pronoun-offset" in line.split("\t"):
-        return "GAP"
-    return "Winogender" if line.startswith("sentid\t") else "chains"
 
 
 def _score_chains(
@@ -109,6 +103,8 @@ def _score_chains(
         documents = datasets.read_gold(paths)
     if not any(options.singletons or len(c) > 1 for document in documents for c in document.clusters):
         raise CorefineError(f"{name} has no chain to score. Give a file with coreference annotation.")
+    if options.write_to and not all(document.tokens for document in documents if document.clusters):
+        raise CorefineError(f"{name} has no tokens, which the official scorers need. Leave out --write.")
     if options.write_to and not options.force:
         check_free(options.write_to, [*methods, *["response"] * bool(options.response)])
     predicted: dict[str, list[Clusters]] = {}
@@ -118,8 +114,8 @@ def _score_chains(
         )
     beyond_chains: dict[str, dict[str, float]] = {}
     for method, resolve in methods.items():
-        resolutions = list(resolve([document.text for document in documents]))
-        predicted[method] = list(map(clusters_of, resolutions))
+        resolutions = list(resolve([document.source for document in documents]))
+        predicted[method] = list(map(annotatable, documents, map(clusters_of, resolutions)))
         beyond_chains[method] = score_replacements(documents, resolutions) | calibration_of_scores(
             documents, resolutions
         )
@@ -161,6 +157,26 @@ def _score_questions(
         for method, resolve in methods.items()
     }
     return Scorecard(f"{name}, BM25 over chunks of {size:,} characters. Questions: {n_questions:,}", figures)
+
+
+def _score_marks(
+    name: str, paths: Sequence[Path], methods: Mapping[str, Resolve], options: ChainOptions
+) -> Scorecard:
+    marking = read_marks(paths, options.documents)
+    if not (marks := [mark for document in marking.documents for mark in document.marks]):
+        raise CorefineError(f"{name} marks no two mentions in one text, so there is nothing to score.")
+    n_speakers = sum(mark.is_quotation for mark in marks)
+    counts = f"Marked links: {len(marks) - n_speakers:,}. Marked speakers: {n_speakers:,}"
+    card = Scorecard(f"{name}. Documents: {len(marking.documents):,}. {counts}", {}, warnings=marking.notes())
+    for method, resolve in methods.items():
+        judged = judge(marking.documents, resolve([document.source for document in marking.documents]))
+        card.figures[method] = {
+            f"{what} right": 100 * faults.count(None) / len(faults)
+            for what, is_quotation in (("links", False), ("speakers", True))
+            if (faults := [fault for mark, fault in judged if mark.is_quotation == is_quotation])
+        }
+        card.notes.extend(f"{method} fails {mark.origin}: {fault}" for mark, fault in judged if fault)
+    return card
 
 
 def _score_hard_cases(name: str, paths: Sequence[Path], methods: Mapping[str, Resolve]) -> Scorecard:

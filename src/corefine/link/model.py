@@ -13,7 +13,7 @@ from corefine.numeric.trees import Forest
 from corefine.storage.manifest import StoredFormat
 from corefine.storage.shipped import model_part
 
-COREF_MODEL_FORMAT = StoredFormat("coreference model", "model.json", 3, "corefine train")
+COREF_MODEL_FORMAT = StoredFormat("coreference model", "model.json", 4, "corefine train")
 ENCODER_LINKER, PARSER_LINKER = "encoder", "parser"
 _ARRAYS = "arrays.npz"
 
@@ -28,6 +28,8 @@ class CorefModel:
     """`encoder` or `parser`."""
     ranks_edges: bool
     """Whether the linker uses the rankers of edges. The paper's methods always do."""
+    details: dict[str, Any]
+    """What `save_coref_model` needs to store it again."""
 
     def texts(self) -> dict[str, str]:
         """The forests as LightGBM wrote them."""
@@ -49,14 +51,8 @@ def load_coref_model(model_folder: Path | None, fast: bool = False) -> CorefMode
     linker = manifest.get("linker", ENCODER_LINKER if reads_encoder else PARSER_LINKER)
     if linker not in (ENCODER_LINKER, PARSER_LINKER):
         raise COREF_MODEL_FORMAT.damaged(folder, f"there is no linker {linker!r}")
-    return CorefModel(
-        forests,
-        arrays,
-        COREF_MODEL_FORMAT.checksum(folder),
-        folder,
-        linker,
-        manifest.get("ranks_edges", True),
-    )
+    checksum = COREF_MODEL_FORMAT.checksum(folder)
+    return CorefModel(forests, arrays, checksum, folder, linker, manifest.get("ranks_edges", True), manifest)
 
 
 def save_coref_model(

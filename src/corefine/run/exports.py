@@ -1,5 +1,6 @@
 """The files that a run can write beside its tables. Each is the bytes of one document after another."""
 
+import json
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +9,7 @@ import orjson
 
 from corefine.read.items import Document
 from corefine.tables.corefud import renumbered
+from corefine.tables.original import ORIGINAL, original_of
 from corefine.tables.rows import record_of
 
 Answers = Mapping[int, tuple[Document, Any]]
@@ -39,7 +41,7 @@ def _write_jsonlines(answers: Answers) -> Iterator[bytes]:
     for document, resolution in answers.values():
         sentences = [[document.text[start:end] for start, end in tokens] for tokens in resolution.sentences]
         record = {"doc_key": document.doc_id, "sentences": sentences, "clusters": resolution.token_clusters}
-        yield json_line(record)
+        yield json_line(record | {ORIGINAL: original_of(document, resolution)})
 
 
 def _relabel_jsonlines(line: bytes, columns: dict[str, Any], number: int) -> bytes:
@@ -53,7 +55,10 @@ def _write_corefud(answers: Answers) -> Iterator[bytes]:
 
     for number, (document, resolution) in answers.items():
         [parsed] = load_parser().parse([document.as_source()], entities=False)
-        yield corefud_of(document.doc_id, number, resolution, parsed, document.conllu).encode()
+        lines = corefud_of(document.doc_id, number, resolution, parsed, document.conllu)
+        # In ASCII, since CoNLL-U allows no control character and only composed accents.
+        original = json.dumps(original_of(document, resolution), separators=(",", ":"))
+        yield lines.replace("\n# newpar\n", f"\n# {ORIGINAL} = {original}\n# newpar\n", 1).encode()
 
 
 def _relabel_corefud(lines: bytes, columns: dict[str, Any], number: int) -> bytes:

@@ -25,11 +25,14 @@ class Choices:
     group: NDArray[np.int64]
     right: NDArray[np.bool_]
     weight: NDArray[np.float32]
+    kept: NDArray[np.float32]
+    """NaN, but in a group of which nothing is known: there each row is to keep this probability."""
 
     @classmethod
     def of(cls, features: Features, group: NDArray, right: NDArray, weight: float = 1.0) -> "Choices":
         names = list(features)
-        return cls(names, as_matrix(features, names), group, right, np.full(len(group), weight, np.float32))
+        weights, kept = (np.full(len(group), value, np.float32) for value in (weight, np.nan))
+        return cls(names, as_matrix(features, names), group, right, weights, kept)
 
     @classmethod
     def joined(cls, parts: list["Choices"]) -> "Choices":
@@ -40,6 +43,7 @@ class Choices:
             np.concatenate([part.group + offset for part, offset in zip(parts, offsets, strict=False)]),
             np.concatenate([part.right for part in parts]),
             np.concatenate([part.weight for part in parts]),
+            np.concatenate([part.kept for part in parts]),
         )
 
     def column(self, name: str | None) -> NDArray[np.float32]:
@@ -55,6 +59,7 @@ class Choices:
             group=self.group[keep],
             right=self.right[keep],
             weight=self.weight[keep],
+            kept=self.kept[keep],
         )
 
 
@@ -73,7 +78,12 @@ def ranking_loss(scores: NDArray, choices: Choices) -> float:
     chance = np.where(np.bincount(choices.group, choices.right) > 0, of_right, 1 - of_any)
     weight = np.zeros(len(chance))
     weight[choices.group] = choices.weight
-    return float(-weight @ np.log(chance.clip(min=1e-12)))
+    loss = -np.log(chance.clip(min=1e-12))
+    if (is_open := ~np.isnan(choices.kept)).any():
+        kept = np.where(is_open, choices.kept, 0)
+        # The cross-entropy. With no row right, `loss` holds that of "none".
+        loss -= np.bincount(choices.group, kept * scores)
+    return float(weight @ loss)
 
 
 def most_useful(model_text: str) -> list[int]:
@@ -85,6 +95,7 @@ def most_useful(model_text: str) -> list[int]:
 def _objective(choices: Choices, start: NDArray) -> Callable[..., tuple[NDArray, NDArray]]:
     def gradients(scores: NDArray, _: lightgbm.Dataset) -> tuple[NDArray, NDArray]:
         slope, curvature = ranking_slopes(scores + start, choices.group, choices.right)
+        slope -= np.nan_to_num(choices.kept)
         return slope * choices.weight, curvature * choices.weight
 
     return gradients
@@ -115,6 +126,12 @@ class Booster:
             return self.rank(choices, rounds, name=name, **settings)
         return self.fit(choices.names, choices.rows, choices.right, rounds, **settings)
 
+    def correct(self, choices: Choices, rounds: int, start_from: str, name: str, **settings: Any) -> str:
+        """Like `rank`, but with only as many trees as help. The text is empty if there is no model."""
+        start, text = choices.column(start_from), self.earlier.get(name, "")
+        others = [column for column in choices.names if column != start_from]
+        return self._extend(text, choices.with_columns(others), start, rounds, settings)
+
     def fit(self, names: list[str], rows: NDArray, labels: NDArray, rounds: int, **settings: Any) -> str:
         if not len(rows):
             rows, labels, rounds = np.zeros((2, len(names))), np.zeros(2), 1
@@ -126,12 +143,15 @@ class Booster:
         self, text: str, choices: Choices, start: NDArray, rounds: int, settings: dict[str, Any]
     ) -> str:
         """Adds as many trees as help on rows that they did not learn from, which may be none."""
-        forest = Forest(text)
-        choices = choices.with_columns(forest.feature_names)
+        scores = start
+        if text:
+            forest = Forest(text)
+            choices = choices.with_columns(forest.feature_names)
+            scores = start + forest.predict(choices.rows)
         aside = choices.group * _STRETCHES // (choices.group.max(initial=0) + 1) % 3 == 1
         if aside.all() or not aside.any():
             return text
-        scores, seen, unseen = start + forest.predict(choices.rows), choices.only(~aside), choices.only(aside)
+        seen, unseen = choices.only(~aside), choices.only(aside)
         data = lightgbm.Dataset(seen.rows, seen.right)
         trial = lightgbm.train(
             self._parameters(settings | {"objective": _objective(seen, scores[~aside]), "metric": "None"}),
@@ -147,7 +167,7 @@ class Booster:
             self._parameters(settings | {"objective": _objective(choices, start)}),
             lightgbm.Dataset(choices.rows, choices.right, feature_name=choices.names),
             trial.best_iteration,
-            init_model=lightgbm.Booster(model_str=text),
+            init_model=lightgbm.Booster(model_str=text) if text else None,
         ).model_to_string()
 
     def _parameters(self, settings: dict[str, Any]) -> dict[str, Any]:

@@ -20,6 +20,7 @@ from corefine.numeric.trees import Forest
 from corefine.parse.parser import BATCH_CHARS, load_parser
 from corefine.parse.syntax import Syntax
 from corefine.pipeline import load_it_finder
+from corefine.source import Source
 from corefine.speakers.assignment import with_speakers
 from corefine.speakers.model import SpeakerModel, load_speaker_model
 from corefine.train.alignment import place_clusters
@@ -52,8 +53,9 @@ class TrainingData:
     pronouns: Sequence[PronounCase] = ()
 
     @property
-    def texts(self) -> list[str]:
-        return [item.text for items in (self.documents, self.people, self.pronouns) for item in items]
+    def sources(self) -> list[Source]:
+        documents = [document.source for document in (*self.documents, *self.people)]
+        return documents + [Source(case.text) for case in self.pronouns]
 
     @property
     def n_links(self) -> int:
@@ -91,10 +93,10 @@ class CorefTrainer:
     ) -> None:
         self._data, self._progress, self._start = data, progress, start
         self._booster = booster = replace(booster, earlier=start.texts() if start else {})
-        progress.start("Parsing", len(data.texts), "documents")
+        progress.start("Parsing", len(data.sources), "documents")
         self.parses: list[Syntax] = []
-        for batch in batched_by_size(data.texts, len, BATCH_CHARS):
-            self.parses += map(Syntax, load_parser().parse(batch))
+        for batch in batched_by_size(data.sources, lambda source: len(source.text), BATCH_CHARS):
+            self.parses += parse_sources(batch)
             progress.advance(len(batch))
         marked = [
             (syntax, place_clusters(syntax, document.clusters))
@@ -173,6 +175,11 @@ class CorefTrainer:
             **({"extends": self._start.checksum} if self._start else {}),
         }
         save_coref_model(model_folder, weights.forests, weights.arrays, details)
+
+
+def parse_sources(sources: Sequence[Source]) -> list[Syntax]:
+    parses = zip(sources, load_parser().parse(sources), strict=True)
+    return [Syntax(replace(parsed, speaker_labels=source.speaker_labels)) for source, parsed in parses]
 
 
 def analyse_parses(

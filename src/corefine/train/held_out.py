@@ -1,4 +1,4 @@
-"""Set some of the training data aside, and score the new and the shipped model on it."""
+"""Set some of the training data aside, and score the new and the earlier model on it."""
 
 import random
 from collections.abc import Sequence
@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from corefine.errors import CorefineError
-from corefine.evaluate.chain_scores import clusters_of, score_chains
+from corefine.evaluate.chain_scores import annotatable, clusters_of, score_chains
 from corefine.evaluate.gold import GoldDocument
 from corefine.evaluate.it_gold import GoldIt
 from corefine.evaluate.it_scores import ANY, decide_all, score_labels
-from corefine.pipeline import load, load_it_finder
+from corefine.pipeline import Resolver, load_it_finder
 from corefine.train.coref import TrainingData
 from corefine.train.excerpts import excerpts
 from corefine.train.it import MIN_EXAMPLES
@@ -28,11 +28,18 @@ class Comparison:
     count: int
     unit: str
     new: float
-    shipped: float
+    earlier: float
+    """Of the model that the training began with."""
+    needs_gain: bool = False
+    """Marks are mostly errors of the earlier model, so that to match it is to have learned nothing."""
 
     @property
     def is_worse(self) -> bool:
-        return round(self.new, 1) < round(self.shipped, 1)
+        return round(self.new, 1) < round(self.earlier, 1)
+
+    @property
+    def is_in_vain(self) -> bool:
+        return self.needs_gain and self.new == self.earlier
 
 
 def split_documents(documents: Sequence[GoldDocument]) -> tuple[list[GoldDocument], list[GoldDocument]]:
@@ -69,29 +76,43 @@ def split_its(examples: Sequence[GoldIt]) -> tuple[list[GoldIt], list[GoldIt]]:
 
 
 def compare_chains(
-    documents: Sequence[GoldDocument], model: Path, progress: Progress, *, singletons: bool, fast: bool
+    documents: Sequence[GoldDocument],
+    new: Resolver,
+    earlier: Resolver,
+    progress: Progress,
+    *,
+    singletons: bool,
 ) -> Comparison:
+    """Through every stage, as `corefine score` does."""
     progress.start("Scoring", 2 * len(documents), "documents")
 
-    def score(folder: Path | None) -> float:
+    def score(resolver: Resolver) -> float:
         predicted = []
-        for resolution in load(model=folder, fast=fast).stream([document.text for document in documents]):
+        for resolution in resolver.stream([document.source for document in documents]):
             predicted.append(clusters_of(resolution))
             progress.advance(1)
-        return score_chains(documents, predicted, singletons=singletons, by_genre=False)["CoNLL F1"]
+        return score_chains(
+            documents, list(map(annotatable, documents, predicted)), singletons=singletons, by_genre=False
+        )["CoNLL F1"]
 
     measure = "CoNLL F1 with singletons" if singletons else "CoNLL F1"
-    return Comparison(measure, len(documents), "document", score(model), score(None))
+    return Comparison(measure, len(documents), "document", score(new), score(earlier))
 
 
 def compare_its(
-    examples: Sequence[GoldIt], model: Path, index: Path | None, progress: Progress, *, fast: bool
+    examples: Sequence[GoldIt],
+    model: Path,
+    start: Path | None,
+    index: Path | None,
+    progress: Progress,
+    *,
+    fast: bool,
 ) -> Comparison:
-    folders = {"new": model, "shipped": None}
+    folders = {"new": model, "earlier": start}
     classifiers = {name: load_it_finder(index, at, fast=fast).classifier for name, at in folders.items()}
     gold = [example.label for example in examples]
-    new, shipped = (
+    new, earlier = (
         score_labels(gold, [decision.label for decision in decisions])[ANY].f1.value
         for decisions in decide_all(examples, classifiers, progress).values()
     )
-    return Comparison("F1 of non-referential 'it'", len(examples), "example", new, shipped)
+    return Comparison("F1 of non-referential 'it'", len(examples), "example", new, earlier)

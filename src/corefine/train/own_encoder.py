@@ -28,4 +28,4 @@ def fitting_scheme(encoder: Encoder, documents: Sequence[GoldDocument], parses: 
             found = reading.logits > 0
             right += found[np.isin(reading.first * syntax.size + reading.stop, gold)].sum(axis=0)
             total += found.sum(axis=0) + len(gold)
-    return int((right / total).argmax())
+    return encoder.schemes[(right / total).argmax()]

@@ -25,6 +25,7 @@ _FEATURES = {
     section: {forest: names.split() for forest, names in forests.items()}
     for section, forests in tomllib.loads(Path(__file__).with_name("features.toml").read_text()).items()
 }
+REVISION_FEATURES = _FEATURES["taught"]["revision"]
 
 
 @dataclass(frozen=True)

@@ -169,7 +169,7 @@ def _write_graph(graph: _Graph, inputs: tuple[Tensor, ...], path: Path) -> None:
 def replace_weights(source: Path, network: EncoderNetwork, folder: Path) -> None:
     """Write the encoder at `source` anew, with the weights of a network that was imported from it."""
     weights = _for_export(network).state_dict(prefix=_PREFIX)
-    copy_encoder(source, folder, fine_tuned=True)
+    copy_encoder(source, folder, fine_tuned=True, scheme=0)
     manifest = ENCODER_FORMAT.open(folder)
     for name in GRAPHS:
         model = onnx.load(source / f"{name}.onnx")
