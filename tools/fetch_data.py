@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from sources import corpus, gold, it_labels, questions
+from sources import corpus, craft, gold, it_labels, questions
 from sources.checksums import PUBLISHED, checksum
 from sources.github import GitHub
 from sources.packing import unpacked
@@ -37,6 +37,8 @@ def annotated_sets(github: GitHub, data: Path) -> Iterator[tuple[str, Recipe]]:
     yield "gold/litbank/quotations.tar.gz", partial(gold.litbank_quotations, github)
     yield "gold/tne/wikinews.jsonl.gz", partial(gold.tne_chains, github)
     yield "gold/pdnc/novels.jsonl.gz", partial(gold.pdnc_novels, github)
+    for split in craft.SPLITS:
+        yield f"gold/craft/{split}.jsonl.gz", as_json_lines(craft.article_rows, github, split)
     yield "gold/questions/dev.jsonl.gz", as_json_lines(questions.question_rows, github)
     yield "gender/bergsma-lin.tsv.xz", partial(gold.gender_counts, github)
     for source in ("gum", "ewt"):

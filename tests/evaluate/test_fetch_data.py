@@ -43,7 +43,30 @@ ARTICLE = {
 }
 WORDS = "Well . It 's clear that it leaks ."
 PROSE = "The ferry is late. " * 30
+PIECES = {"a": [(0, 4)], "b": [(10, 14)], "c": [(5, 9), (15, 19)], "d": [(5, 9)], "e": [(15, 19)]}
+EDGES = [
+    ("x", "b", "Coreferring strings"),
+    ("x", "a", "Coreferring strings"),
+    ("x", "c", "Coreferring strings"),
+]
+EDGES += [("y", "c", "Coreferring strings"), ("y", "d", "Coreferring strings")]
+EDGES += [("z", "d", "APPOS Head"), ("z", "e", "APPOS Attributes")]
+KNOWTATOR = (
+    "<knowtator-project><document>{}<graph-space>{}{}</graph-space></document></knowtator-project>".format(
+        "".join(
+            f'<annotation id="{name}">'
+            + "".join(f'<span start="{a}" end="{b}"/>' for a, b in spans)
+            + "</annotation>"
+            for name, spans in PIECES.items()
+        ),
+        "".join(f'<vertex annotation="{name}" id="node_{name}"/>' for name in PIECES),
+        "".join(f'<triple subject="node_{a}" object="node_{b}" property="{kind}"/>' for a, b, kind in EDGES),
+    )
+)
 FILES = {
+    "craft-ids-*.txt": "17\n",
+    "txt/17.txt": "Mice grow mice tall",
+    "knowtator-2/17.xml": KNOWTATOR,
     "splits.md": "## dev\n* GUM_bio_a\n* GUM_reddit_b\n## test2\n* OTHER\n## test\n* GUM_bio_d\n"
     "## train\n* GUM_whow_e",
     "gap-*.tsv": "\t".join(GAP_COLUMNS) + "\n" + "x\t" * 10 + "http://en.wikipedia.org/wiki/Held_out",
@@ -173,6 +196,15 @@ def test_every_file_has_a_checksum_and_the_readers_take_them(tool, data):
     assert novel["quotations"] == [
         {"spans": [[1, 5]], "speaker": "Odette", "addressees": [], "type": "explicit"}
     ]
+
+
+def test_craft_keeps_only_chains_of_identity_between_whole_mentions(data):
+    [article] = datasets.read_gold([data / "gold/craft/dev.jsonl.gz"])
+    assert (article.doc_id, article.text, article.clusters) == (
+        "17",
+        "Mice grow mice tall",
+        [[(0, 4), (10, 14)]],
+    )
 
 
 def test_a_question_points_to_its_answer_or_its_section(data):
