@@ -132,6 +132,9 @@ bench: setup
 	$(BIN)/python tools/bench/bench_run.py $(NEWS) --write
 	$(BIN)/python tools/bench/bench_serve.py $(NEWS) --write
 	$(BIN)/python tools/bench/bench_catalogue.py $(NEWS) --write
+	rm -rf build/bench-update && mkdir -p build
+	$(BIN)/python tools/bench/bench_update.py $(NEWS) --chars 300 --fast --keep build/bench-update
+	$(BIN)/python tools/bench/bench_corrections.py build/bench-update/fresh --fast --write
 	$(BIN)/python tools/summary.py
 
 # make bundle [INDEX=folder] [MODEL=folder] [LUCENE=1] [LM=1] [FORCE=1]
