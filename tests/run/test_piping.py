@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import subprocess
 from dataclasses import replace
 
@@ -83,7 +84,23 @@ def test_a_pipe_reads_as_a_file_does(tmp_path, data):
     (tmp_path / "stdin").write_bytes(data)
     expected = [replace(record, source="-") for record in read_documents(tmp_path / "stdin")]
     assert all(isinstance(record, Document) for record in expected)
-    assert list(read_pipe(io.BufferedReader(io.BytesIO(data)), ReadOptions())) == expected
+    batches = read_pipe(io.BufferedReader(io.BytesIO(data)), ReadOptions())
+    assert [record for batch in batches for record in batch] == expected
+
+
+def test_lines_that_came_together_go_together_and_none_waits_for_a_later_one():
+    reading, writing = os.pipe()
+    with os.fdopen(reading, "rb") as pipe, os.fdopen(writing, "wb", buffering=0) as sender:
+        batches = read_pipe(pipe, ReadOptions())
+        for sent, texts in [
+            (b'{"text": "a"}\n{"text": "b"}\n\n{"text"', ["a", "b"]),
+            (b': "c"}\n', ["c"]),
+            (b'\n{"text": "d"}\r\n{"text": "e"}\n{"text": "f"}', ["d", "e"]),
+        ]:
+            sender.write(sent)
+            assert [record.text for record in next(batches)] == texts
+        sender.close()
+        assert [[record.doc_id for record in batch] for batch in batches] == [["stdin:8"]]
 
 
 @pytest.mark.parametrize("option", ["--update", "--jsonlines", "--corefud"])

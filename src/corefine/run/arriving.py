@@ -3,11 +3,12 @@
 import io
 import re
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from corefine.read.inputs import STANDARD_INPUT
 from corefine.read.items import Document, ReadError, ReadOptions, Unreadable
@@ -18,6 +19,7 @@ from corefine.read.records import find_columns, make_document
 from corefine.read.streams import OpenFile, read_lines
 
 _NAME, _SOURCE = "stdin", str(STANDARD_INPUT)
+_BYTES_AT_ONCE = 1 << 15
 # It need not be valid, so that a first record may be bad like any other. A lone brace opens a spread object.
 _RECORD_LINE = re.compile(rb"(\xef\xbb\xbf)?[ \t]*\{[ \t]*\S[^\r]*\r?\n?")
 
@@ -36,28 +38,53 @@ def read_record(data: bytes, options: ReadOptions, source: str = "", default_id:
     return replace(document, doc_id=default_id) if row.get(columns.doc_id) in (None, "") else document
 
 
-def read_pipe(pipe: io.BufferedReader, options: ReadOptions) -> Iterator[Document | Unreadable]:
-    """JSON lines are given as they come. Any other format is read when the pipe is closed."""
+class _Arrivals(io.RawIOBase):
+    """Counts the lines that have come through a pipe, so that a reader knows which need no waiting for."""
+
+    def __init__(self, pipe: io.BufferedReader) -> None:
+        self._pipe, self.n_lines = pipe, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._pipe.read1(len(buffer))
+        buffer[: len(data)] = data
+        self.n_lines += data.count(b"\n")
+        return len(data)
+
+
+def read_pipe(raw: io.BufferedReader, options: ReadOptions) -> Iterator[list[Document | Unreadable]]:
+    """JSON lines are given as they come, and together if they come together. Any other format is read when
+    the pipe is closed."""
+    arrivals = _Arrivals(raw)
+    pipe = io.BufferedReader(arrivals, _BYTES_AT_ONCE)
     head = [pipe.readline(MAX_RECORD_BYTES)]
     while head[-1].isspace():
         head.append(pipe.readline(MAX_RECORD_BYTES))
     if len(head[-1]) < MAX_RECORD_BYTES and _RECORD_LINE.fullmatch(head[-1]):
-        yield from _read_records(chain(head, read_lines(pipe)), options)
+        batch = []
+        for number, line in enumerate(chain(head, read_lines(pipe)), 1):
+            if line is None or not line.isspace():
+                batch.append(_read_line(number, line, options))
+            if batch and number >= arrivals.n_lines:
+                yield batch
+                batch = []
+        if batch:
+            yield batch
     elif head[-1]:
         with TemporaryDirectory(prefix="corefine-") as folder:
             copy = Path(folder, "input")
             with copy.open("wb") as file:
                 file.writelines(head)
                 shutil.copyfileobj(pipe, file)
-            yield from (replace(record, source=_SOURCE) for record in read_documents(copy, options, _NAME))
+            yield from ([replace(record, source=_SOURCE)] for record in read_documents(copy, options, _NAME))
 
 
-def _read_records(lines: Iterable[bytes | None], options: ReadOptions) -> Iterator[Document | Unreadable]:
-    for number, line in enumerate(lines, 1):
-        try:
-            if line is None:
-                raise ReadError(TOO_LARGE)
-            if not line.isspace():
-                yield read_record(line, options, _SOURCE, f"{_NAME}:{number}")
-        except ReadError as error:
-            yield Unreadable(_SOURCE, f"line {number}", str(error))
+def _read_line(number: int, line: bytes | None, options: ReadOptions) -> Document | Unreadable:
+    try:
+        if line is None:
+            raise ReadError(TOO_LARGE)
+        return read_record(line, options, _SOURCE, f"{_NAME}:{number}")
+    except ReadError as error:
+        return Unreadable(_SOURCE, f"line {number}", str(error))

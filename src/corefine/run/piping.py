@@ -39,7 +39,7 @@ def answer_lines(
     advice = Advice(settings)
     is_live = set(paths) == {STANDARD_INPUT} and not sys.stdin.buffer.seekable()
     if is_live:
-        workers, tasks = workers or 1, _one_by_one(settings.read_options, advice)
+        workers, tasks = workers or 1, _as_they_arrive(settings.read_options, advice)
     else:
         files = find_inputs(paths, settings.corrections)
         inputs = describe_inputs(name_inputs(paths, files), dict.fromkeys(map(str, files)))
@@ -76,12 +76,13 @@ def _noting_unapplied(
     tally.unapplied += corrections.without_document(unseen)
 
 
-def _one_by_one(options: ReadOptions, advice: Advice) -> Iterator[list[Document | Unreadable]]:
+def _as_they_arrive(options: ReadOptions, advice: Advice) -> Iterator[list[Document | Unreadable]]:
     # Not sys.stdin itself: Python aborts at exit if a thread is still waiting on that.
     with open(sys.stdin.fileno(), "rb", closefd=False) as pipe, closing(UniqueIds()) as ids:
-        for record in read_pipe(pipe, options):
+        for records in read_pipe(pipe, options):
             yield [
                 advice.given_to(replace(record, doc_id=ids.claim(record.doc_id)))
                 if isinstance(record, Document)
                 else record
+                for record in records
             ]
