@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 import orjson
@@ -99,7 +99,7 @@ def _write_parquet(chunks: Iterable[Chunk], path: Path) -> int:
     written = 0
     with pq.ParquetWriter(path, _SCHEMA) as writer:
         for batch in batched_by_size(chunks, lambda passage: len(passage.text), _ROW_GROUP_CHARS):
-            writer.write_table(pa.Table.from_pylist(list(map(asdict, batch)), _SCHEMA))
+            writer.write_table(pa.Table.from_pylist(orjson.loads(orjson.dumps(batch)), _SCHEMA))
             written += len(batch)
     return written
 
