@@ -99,6 +99,14 @@ def test_a_text_gives_the_same_alone_as_among_others(fast):
     assert list(resolver.stream(texts[::-1])) == alone[::-1]
 
 
+def test_an_it_gets_the_same_label_alone_as_among_others():
+    finder = corefine.load_it_finder()
+    texts = [sentence + "." for text in EXAMPLES for sentence in text.split(". ")]
+    together = list(finder.stream(texts))
+    assert sum(map(len, together)) > 5
+    assert together == [decisions for text in texts for decisions in finder.stream([text])]
+
+
 def test_the_texts_before_one_that_is_refused_get_their_results(resolver):
     results = resolver.stream(["Ann left.", None])
     assert next(results).text == "Ann left."

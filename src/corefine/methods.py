@@ -63,8 +63,6 @@ def analyse(parses: Sequence[Syntax], it: ItClassifier, encoder: Encoder | None)
     encodings = [Encoding(encoder, encoder.read(each)) if encoder and each.size else None for each in parses]
     # The model of *it* asks its own encoder, unless this is the same one and has the answers already.
     is_shared = encoder is not None and it.encoder is not None and encoder.has_weights_of(it.encoder)
-    decisions = [
-        it.classify([syntax], {syntax: read.reading.it} if read and is_shared else None)[0]
-        for syntax, read in zip(parses, encodings, strict=True)
-    ]
+    logits = {each: read.reading.it for each, read in zip(parses, encodings, strict=True) if read}
+    decisions = it.classify(parses, logits if is_shared else None)
     return list(map(Analysis, parses, map(read_voices, parses), decisions, encodings))

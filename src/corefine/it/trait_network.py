@@ -11,7 +11,7 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
-from corefine.numeric.columns import Floats
+from corefine.numeric.columns import Floats, row_products
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,8 +46,8 @@ class Network:
     def scores(self, traits: TraitRows, vectors: Floats) -> Floats:
         """The logarithm of each label's probability."""
         summed = np.add.reduceat(self.trait_weights[traits.numbers], traits.starts[:-1], dtype=np.float32)
-        hidden = np.maximum(summed + vectors @ self.vector_weights + self.hidden_bias, 0)
-        return log_softmax(hidden @ self.output_weights)
+        hidden = np.maximum(summed + row_products(vectors, self.vector_weights) + self.hidden_bias, 0)
+        return log_softmax(row_products(hidden, self.output_weights))
 
 
 def log_softmax(scores: NDArray[np.floating]) -> Floats:

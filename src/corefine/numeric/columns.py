@@ -21,6 +21,11 @@ def as_matrix(features: Mapping[str, NDArray], names: list[str]) -> Floats:
     return np.array([features[name] for name in names], dtype=np.float32).T
 
 
+def row_products(rows: Floats, weights: Floats) -> Floats:
+    """`rows @ weights`, one row at a time: BLAS would round a row by its place among the others."""
+    return (rows[:, None] @ weights)[:, 0]
+
+
 def among(values: NDArray, wanted: Iterable[int]) -> Flags:
     """`np.isin` for a few wanted values, at a fraction of its fixed cost."""
     return (values[:, None] == np.array(wanted)).any(axis=1)
