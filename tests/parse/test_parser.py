@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from corefine import Source
 from corefine.install.spacy_model import find_model
 from corefine.parse.pieces import MAX_SENTENCE_CHARS, mask, split_pieces
+from corefine.parse.vectors import vector_rows, word_vectors
 
 PARAGRAPH = (
     "Zoë Müller, who runs the café in Lisbon, said on Monday that she couldn't pay her suppliers. "
@@ -39,6 +40,15 @@ def test_the_analysis_is_that_of_the_stock_pipeline(parser, stock_pipeline):
     for doc, stock in zip(ours, stock_pipeline.pipe(pieces), strict=True):
         assert analysis(doc) == analysis(stock)
         np.testing.assert_allclose(doc.tensor, stock.tensor, atol=1e-3)
+
+
+def test_the_word_vectors_are_those_of_the_stock_pipeline(stock_pipeline):
+    table = stock_pipeline.vocab.vectors
+    words = np.array([*table.key2row], np.uint64)
+    assert vector_rows(words).tolist() == list(table.key2row.values())
+    unknown = np.array([0, 2**64 - 1], np.uint64)
+    assert vector_rows(unknown, otherwise=7).tolist() == [7, 7] and not word_vectors(unknown).any()
+    assert np.array_equal(word_vectors(words[:9]), table.data[table.find(keys=words[:9].tolist())])
 
 
 JUMBLES = st.lists(st.sampled_from(PARAGRAPH.split()), min_size=1, max_size=25).map(" ".join)

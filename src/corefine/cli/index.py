@@ -1,6 +1,5 @@
 """`corefine index ...`"""
 
-import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +13,7 @@ import typer
 from corefine.cli.console import one_line, progress_bars, say
 from corefine.cli.options import Force, IndexFolder, Scheduler, TextColumn, Workers
 from corefine.errors import CorefineError
-from corefine.workers.garbage import collector_paused
+from corefine.workers.garbage import collector_paused, freeze_modules
 
 if TYPE_CHECKING:
     from corefine.index.building.build import Recipe
@@ -77,7 +76,7 @@ def _importing_builder() -> Iterator[None]:
     use_one_thread()
     with collector_paused():
         yield
-    gc.freeze()  # The modules stay, so the collector need never scan them.
+    freeze_modules()
 
 
 def _refuse_expanded_exclusion(inputs: list[Path]) -> None:

@@ -10,7 +10,7 @@ from spacy.strings import get_string_id
 from corefine.it.paper.candidates import Construction
 from corefine.it.traits import MEASURES, key_tokens, key_words, measures, traits
 from corefine.numeric.columns import Floats
-from corefine.parse.tok2vec import word_vectors
+from corefine.parse.vectors import word_vectors
 
 VECTOR_WIDTH = 6 * 96 + 2 * 300
 """Six context vectors and two static ones, at the widths of `en_core_web_md`."""
@@ -33,7 +33,7 @@ class Observations:
         in_context = np.stack([doc.tensor[row] for doc, row in zip(docs, places, strict=True)])
         in_context[places < 0] = 0
         words = [get_string_id(word) for reading in readings for word in key_words(reading)]
-        static = word_vectors(docs[0], np.array(words, dtype=np.uint64))
+        static = word_vectors(np.array(words, dtype=np.uint64))
         static /= np.maximum(np.linalg.norm(static, axis=1, keepdims=True), 1e-6)
         return cls(
             [traits(reading) for reading in readings],

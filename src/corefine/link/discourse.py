@@ -15,7 +15,7 @@ from corefine.link.wording import Wording
 from corefine.mentions.markable import Markable
 from corefine.numeric.columns import Doubles, Flags, Floats, Ints
 from corefine.parse.syntax import Syntax
-from corefine.parse.tok2vec import word_vectors
+from corefine.parse.vectors import word_vectors
 from corefine.results import ItDecision
 from corefine.voices.layout import Voices
 
@@ -106,7 +106,7 @@ class Discourse:
     @cached_property
     def word_vectors(self) -> Floats:
         """Of length 1."""
-        vectors = word_vectors(self.syntax.parsed.doc, self._distinct_words[0])
+        vectors = word_vectors(self._distinct_words[0])
         return vectors / _lengths(vectors)[:, None]
 
     def of_child(self, flags: Flags, values: Ints, otherwise: int = 0) -> Ints:

@@ -16,6 +16,7 @@ from corefine.mentions.markable import Markable
 from corefine.mentions.pronouns import FAMILIES
 from corefine.mentions.salience import salience_factors
 from corefine.numeric.columns import Doubles, Flags, Ints, LazyColumns, among, running_total, total_before
+from corefine.parse.vectors import vector_rows
 from corefine.voices.tags import SPEECH_VERBS
 
 if TYPE_CHECKING:
@@ -138,11 +139,6 @@ def _speaks(d: "Discourse") -> Flags:
     return speaks[d.head]
 
 
-def _rarity(d: "Discourse") -> list[int]:
-    rows = d.syntax.parsed.doc.vocab.vectors.key2row
-    return [rows.get(word, 30_000) for word in d.syntax.lower_hash[d.head].tolist()]
-
-
 _OF_MARKABLE: dict[str, Callable[[Markable], float]] = {
     "kind": lambda m: _KINDS[m.kind],
     "coordinated": lambda m: m.coordinated,
@@ -177,7 +173,7 @@ _OF_DISCOURSE: dict[str, Callable[["Discourse"], NDArray | list]] = {
     "modifiers": lambda d: (d.words.before > 0).sum(axis=1),
     "contrastive": lambda d: _count(d.syntax.has_word(_CONTRASTIVE), d.first, d.head),
     "capitalised": lambda d: [(w := d.syntax.words[m.head])[0].isupper() + w.isupper() for m in d.markables],
-    "rarity": _rarity,
+    "rarity": lambda d: vector_rows(d.syntax.lower_hash[d.head], otherwise=30_000),
     "cuts_name": lambda d: d.syntax.inside_name[d.first] + 2 * d.syntax.inside_name[d.stop],
     "span_past_parse": lambda d: d.stop - 1 - d.syntax.right_edge[d.head],
     **{f"has_{label}": partial(_has_child, label) for label in ("nummod", "prep", "relcl", "appos", "conj")},

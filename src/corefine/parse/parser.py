@@ -44,8 +44,8 @@ class Parser:
         self._load()
 
     def _load(self) -> None:
-        # The stored strings name words that have vectors; look-ups need only their hashes.
-        self._nlp = spacy.load(find_model(), exclude=["senter", "strings"])
+        # The stored strings only name the words that have vectors, which `vectors.py` reads.
+        self._nlp = spacy.load(find_model(), exclude=["senter", "strings", "vectors"])
         self._model = _identity(self._nlp)
         vocab: Any = self._nlp.vocab
         vocab.lex_attr_getters = {name: vocab.lex_attr_getters[name] for name in _OF_WORDS}

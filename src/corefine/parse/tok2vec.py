@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 from spacy.tokens import Doc
 from thinc.api import Model
 
-from corefine.numeric.columns import Floats
+from corefine.numeric.columns import Floats, row_products
 from corefine.numeric.compiled import compiled
+from corefine.parse.vectors import word_vectors
 
 _BLOCK_ROWS = 256
 REMEMBERED_WORDS = 20_000
@@ -118,24 +119,15 @@ class Tok2Vec:
         self._embedded[n_known : n_known + len(new)] = 0
         for start in range(0, len(new), _BLOCK_ROWS):
             words = attributes[new[start : start + _BLOCK_ROWS]]
-            self._embed_words(docs[0], words, self._embedded[n_known + start :])
+            self._embed_words(words, self._embedded[n_known + start :])
         # Only now, so that an interruption leaves no word with a row that was never filled.
         self._row_of_key.update(zip(distinct[is_new].tolist(), rows[is_new].tolist(), strict=True))
         return self._embedded[rows[word_of_token]]
 
-    def _embed_words(self, doc: Doc, words: NDArray[np.uint64], into: Floats) -> None:
+    def _embed_words(self, words: NDArray[np.uint64], into: Floats) -> None:
         """Each word is a product of its own, so its row does not depend on the text that first had it."""
         parts = [
             table.predict(np.ascontiguousarray(words[:, table.attrs["column"]])) for table in self._tables
         ]
-        projected = (word_vectors(doc, words[:, -1])[:, None] @ self._project_vectors)[:, 0]
+        projected = row_products(word_vectors(words[:, -1]), self._project_vectors)
         self._embed.add_to(into, np.hstack([*parts, projected])[:, None])
-
-
-def word_vectors(doc: Doc, words: NDArray[np.uint64]) -> Floats:
-    """The static vector of each word, given by its hash; zeros for a word that has none."""
-    table = doc.vocab.vectors
-    rows = np.array([table.key2row.get(word, -1) for word in words.tolist()], dtype=np.int64)
-    vectors = table.data[rows]
-    vectors[rows < 0] = 0
-    return vectors

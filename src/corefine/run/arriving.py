@@ -58,7 +58,7 @@ def read_pipe(raw: io.BufferedReader, options: ReadOptions) -> Iterator[list[Doc
     """JSON lines are given as they come, and together if they come together. Any other format is read when
     the pipe is closed."""
     arrivals = _Arrivals(raw)
-    pipe = io.BufferedReader(arrivals, _BYTES_AT_ONCE)
+    pipe: io.BufferedReader = io.BufferedReader(arrivals, _BYTES_AT_ONCE)
     head = [pipe.readline(MAX_RECORD_BYTES)]
     while head[-1].isspace():
         head.append(pipe.readline(MAX_RECORD_BYTES))

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from corefine.read.items import ReadOptions
 from corefine.rewrite.policy import MIN_CONFIDENCE
 from corefine.source import Source
-from corefine.workers.garbage import collector_paused
+from corefine.workers.garbage import collector_paused, freeze_modules
 
 NOT_ENGLISH = "not English; corefine reads only English, and --any-language turns this check off"
 _PATHS = ("index", "model", "gender_table", "names", "corrections")
@@ -53,6 +53,7 @@ class Settings:
     def load_engine(self) -> Engine:
         from corefine import pipeline
 
+        freeze_modules()
         shared: dict[str, Any] = {
             "index": self.index,
             "model": self.model,

@@ -5,6 +5,7 @@ import gc
 import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 
 @contextmanager
@@ -26,6 +27,13 @@ def keep_freed_memory() -> None:
     But it keeps twice the largest block, of up to 32 MiB, that it has seen freed (see `man mallopt`).
     """
     bytes(31 << 20)
+
+
+@cache
+def freeze_modules() -> None:
+    """For a command's process, before it loads any model: the modules stay, so the collector need never scan
+    them. Only the first call counts, since a model that was frozen might never be freed."""
+    gc.freeze()
 
 
 def release_freed_memory() -> None:
