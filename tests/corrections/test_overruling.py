@@ -59,6 +59,13 @@ def test_a_wrong_link_is_cut_and_its_pronoun_is_left_as_it_is(resolver, verdict)
     assert "boat. She took" in found.resolved_text
 
 
+def test_a_pronoun_with_no_link_leaves_a_name_that_follows_it(fast):
+    text = "Ann Lee: Did you hear?\nTom Reed: Yes, I heard.\nAnn Lee: Good.\nTom Reed: Fine."
+    assert name_of(fast.resolve(text), "you") == "Tom Reed"
+    found = corrected(fast, text, {"mention": at(text, "you"), "same_as": None})
+    assert (name_of(found, "you"), name_of(found, "I")) == ("you", "Tom Reed")
+
+
 def test_a_later_line_overrules_an_earlier_one(fast):
     she = {"mention": at(FIRM, "She")}
     greta, odette = (she | {"same_as": at(FIRM, name)} for name in ("Greta Lind", "Odette Moss"))

@@ -181,7 +181,7 @@ def test_the_commands_apply_the_file_in_the_results_folder_and_never_remove_it(c
     assert "are not applied. To apply them" in resolve(collection.source, "-o", collection.out, "--force")
     log = resolve("-o", collection.out, "--update", "--corrections", said)
     assert "0 new or changed, 1 resolved again" in log and "line 2: there is no document 'gone'" in log
-    assert collection.entries() == entries
+    assert collection.entries() == entries and "--prune" not in log
     piped = resolve(collection.source, "-o", "-", "--corrections", said)
     assert "Greta Lind sails" in piped and "line 2: there is no document 'gone'" in piped
     assert len(said.read_text().splitlines()) == 2

@@ -45,11 +45,11 @@ class Redrawing:
         self._said_of[other].add(mention)
 
     def unlink(self, mention: int) -> None:
-        """It opens a chain."""
+        """It opens a chain. A pronoun also leaves the nouns that come after it."""
         self._unsay(mention)
         for earlier in [each for each in self._tied([mention]) if each < mention]:
             self._unsay(earlier)
-        if self._members(mention)[0] != mention:
+        if self._markables[mention].pronoun or self._members(mention)[0] != mention:
             self.move(self._with_followers([mention]))
         self.said[mention] = None
 

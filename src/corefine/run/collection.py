@@ -126,7 +126,7 @@ def _recatalogue(run: Run, results: Results) -> Outcome:
 def _write_update(run: Run, old: Results, prune: bool, output: Output) -> Outcome:
     with closing(Update(old, prune)) as update:
         run.write(output, update, old.folder)
-        counts = output.start.rows["documents"], update.n_kept, update.n_absent
+        counts = output.start.rows["documents"], update.n_kept, update.n_absent if run.paths else 0
         return Outcome(open_results(output.folder), *counts, list(update.ids(dropped=True)), update.n_advised)
 
 
