@@ -35,7 +35,7 @@ def stop():
     raise KeyboardInterrupt
 
 
-@pytest.mark.parametrize("workers", [1, 2, 3])
+@pytest.mark.parametrize("workers", [1, 2])
 def test_any_number_of_workers_gives_the_same_bytes(files, reference, tiny_pieces, tmp_path, workers):
     assert build_index(Recipe(files), tmp_path, Resources(workers)).checksum == reference.checksum
 

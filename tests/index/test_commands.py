@@ -94,7 +94,8 @@ def test_one_bad_pattern_does_not_hide_the_others(corefine):
     ],
 )
 def test_a_mistake_is_explained_and_leaves_nothing(corefine, tmp_path, command, cause):
-    corefine("build", "a.jsonl", "-o", "a")
+    if "a" in command.split():
+        corefine("build", "a.jsonl", "-o", "a")
     assert cause in corefine(*command.split(), status=1).err.splitlines()[-1]
     assert not (tmp_path / "new").exists()
 

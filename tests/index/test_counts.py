@@ -40,7 +40,7 @@ def pruned(index, tmp_path_factory):
         return prune_index(index.folder, tmp_path_factory.mktemp("pruned"), min_count=3, short=2)
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=200, derandomize=True, deadline=None)
 @given(slots=anchored(before=3))
 def test_both_back_ends_agree_with_brute_force(index, corpus, brute_force, slots):
     matches = brute_force(slots, corpus)

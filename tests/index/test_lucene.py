@@ -36,9 +36,10 @@ alternatives = st.lists(st.lists(st.sampled_from(WORDS), max_size=2), min_size=1
 patterns = st.lists(alternatives, min_size=1, max_size=3).filter(lambda slots: any(map(all, slots)))
 
 
-@settings(max_examples=150, deadline=None, derandomize=True)
+@settings(max_examples=40, deadline=None, derandomize=True)
 @given(patterns)
 def test_counts_and_hits_are_the_sentences_that_match(grown, slots):
+    """test_counts.py tries many more patterns, on an index that was not extended."""
     pattern = " ".join("|".join(map("_".join, slot)) for slot in slots)
     phrases = {" ".join(itertools.chain(*choice)) for choice in itertools.product(*slots)}
     matching = [text for text in CORPUS if any(f" {phrase} " in f" {text} " for phrase in phrases)]

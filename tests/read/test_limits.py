@@ -8,18 +8,20 @@ import pytest
 from read import samples
 
 from corefine.read.archives import zstd
-from corefine.read.limits import MAX_DOCUMENT_CHARS, MAX_RECORD_BYTES
+from corefine.read.limits import MAX_DOCUMENT_CHARS, MAX_RECORD_BYTES, TOO_LARGE, TOO_LONG
 
 
 def test_long_markdown_is_refused_before_it_is_parsed(refusal):
     assert "limit" in refusal("a.md", "*a* " * (MAX_DOCUMENT_CHARS // 3))
 
 
-def test_the_document_limit_is_exact(read):
-    texts = ["a" * MAX_DOCUMENT_CHARS, "a" * (MAX_DOCUMENT_CHARS + 1), "a" * MAX_RECORD_BYTES, "b"]
+def test_the_document_limit_is_exact(read, monkeypatch):
+    monkeypatch.setattr("corefine.read.reader.MAX_DOCUMENT_CHARS", 100)
+    monkeypatch.setattr("corefine.read.streams.MAX_RECORD_BYTES", 1000)
+    texts = ["a" * 100, "a" * 101, "a" * 1000, "b"]
     documents, problems = read("a.jsonl", "\n".join(json.dumps({"text": text}) for text in texts))
-    assert [len(document.text) for document in documents] == [MAX_DOCUMENT_CHARS, 1]
-    assert ["limit" in problem.reason for problem in problems] == [True, True]
+    assert [len(document.text) for document in documents] == [100, 1]
+    assert [problem.reason for problem in problems] == [TOO_LONG, TOO_LARGE]
 
 
 @pytest.mark.parametrize("name", ["a.txt.zst", "a.jsonl.zst", "a.csv.zst", "a.warc.zst"])
