@@ -16,6 +16,7 @@ def test_a_report_is_replaced_only_by_force_and_other_files_stay(tmp_path):
     assert sorted(file.name for file in (folder / "data").iterdir()) == [
         "mine.js",
         "summary.js",
+        "terms.js",
         "texts-0.js",
         "words-0.js",
     ]

@@ -1,28 +1,28 @@
-"""The data that the report's page loads as it is needed.
-
-Data files are scripts, because a page opened from a disk may run a script but may not fetch a file.
-"""
+"""The data that the report's page loads as it is needed. Each file is a list, and can be made alone."""
 
 import re
-from array import array
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from functools import cached_property, lru_cache, partial
+from math import ceil
 from pathlib import Path
 from typing import Any
 
-import orjson
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from corefine.catalogue import store
 from corefine.catalogue.cast import cast_members
 from corefine.catalogue.words import known_as
 from corefine.read.line_breaks import mark_paragraphs
+from corefine.report.occurrences import Occurrences
 from corefine.report.word_index import SEARCH_RULES, WordIndex
-from corefine.tables.by_document import DocumentRows, read_document_rows
+from corefine.tables.by_document import DocumentRows, PartRows
 from corefine.tables.folder import Results
-from corefine.workers.progress import Progress
+from corefine.workers.progress import SILENT, Progress
 
-DATA_FILE = re.compile(r"(summary|entities|phrases|names|(texts|words|entities|phrases)-\d+)\.js")
+DATA_FILE = re.compile(r"(summary|terms|entities|phrases|names|(texts|words|entities|phrases)-\d+)\.js")
+_SECTIONS = {section.name: section for section in (store.ENTITIES, store.PHRASES)}
+_PARTS_KEPT = 8
 _CHARS_PER_FILE = 50_000
 _ENTRIES_PER_FILE = 500
 _OPENING_CHARS = 120
@@ -44,71 +44,135 @@ _COLUMNS = _LISTED | {
     "entities": [*_LISTED["entities"], "entity_id", "members"],
 }
 
-_Entries = dict[str, dict[int, array]]
-"""For each section and document: a chain, its entry and that entry's number of documents, in turn."""
+
+class ReportData:
+    def __init__(self, results: Results, progress: Progress = SILENT) -> None:
+        self.results, self._progress = results, progress
+        self._catalogue = store.open_catalogue(results) if results.run["command"] == "resolve" else None
+        self._sections = _SECTIONS if self._catalogue else {}
+        self._part = lru_cache(_PARTS_KEPT)(partial(PartRows, results, columns=_COLUMNS))
+        self.occurrences = lru_cache(self._read_occurrences)
+
+    def names(self) -> list[str]:
+        sizes = {"texts": len(self._text_files), "words": len(self._words.first_words)}
+        for name in self._sections:
+            sizes[name] = ceil(self.occurrences(name).n_entries / _ENTRIES_PER_FILE)
+        whole = ["summary", "terms", *self._sections, *(["names"] if self._catalogue else [])]
+        return whole + [f"{kind}-{number}" for kind, size in sizes.items() for number in range(size)]
+
+    def items(self, name: str) -> Iterable[Any]:
+        """Raises LookupError if there is no such file."""
+        if not DATA_FILE.fullmatch(f"{name}.js"):
+            raise LookupError(name)
+        match name.split("-"):
+            case ["summary"]:
+                return self._summary().items()
+            case ["terms"]:
+                return {"firstWords": self._words.first_words, "lengths": self._words.lengths}.items()
+            case ["words", number]:
+                return self._words.file(int(number))
+            case ["texts", number]:
+                return [self._content(doc) for doc in self._text_files[int(number)]]
+            case ["names"]:
+                return self._other_names()
+            case [section]:
+                columns = ("name", "aliases", "semantic_class", "n_documents", "n_mentions", "keys")
+                entries = self._rows(self._sections[section].entries)
+                return ([entry[column] for column in columns] for entry in entries)
+            case [section, number]:
+                first = int(number) * _ENTRIES_PER_FILE
+                rows = self.occurrences(section).of_entries(first, first + _ENTRIES_PER_FILE)
+                return zip(*rows.to_pydict().values(), strict=True)
+        raise LookupError(name)
+
+    @cached_property
+    def documents(self) -> pa.Table:
+        """The `doc_id` and `part` of each, in the order in which the page numbers them."""
+        return pa.concat_tables(
+            ids.append_column("part", pa.array([part] * len(ids), pa.int64()))
+            for part, ids in enumerate(self.results.parts("documents", ["doc_id"]))
+        ).combine_chunks()
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {doc_id: doc for doc, doc_id in enumerate(self.documents["doc_id"].to_pylist())}
+
+    @cached_property
+    def entity_names(self) -> pa.ChunkedArray:
+        return store.open_catalogue(self.results).table(store.ENTITIES.entries, ["name"])["name"]
+
+    def table(self, name: str, doc_id: str) -> pa.Table:
+        """One document's rows."""
+        return self._part_of(self.numbers[doc_id]).table(name, doc_id)
+
+    def _part_of(self, doc: int) -> PartRows:
+        return self._part(self.documents["part"][doc].as_py())
+
+    def _read_occurrences(self, section: str) -> Occurrences:
+        name = self._sections[section].occurrences
+        return Occurrences(store.open_catalogue(self.results).table(name), self.documents["doc_id"])
+
+    def _rows(self, name: str) -> Iterable[dict[str, Any]]:
+        return self._catalogue.rows(name) if self._catalogue and name in self._catalogue.files else ()
+
+    def _document_rows(self) -> Iterator[dict[str, Any]]:
+        for part in self.results.parts("documents", ["doc_id", "title", "metadata", "text"]):
+            yield from part.to_pylist()
+
+    @cached_property
+    def _text_files(self) -> list[list[int]]:
+        files: list[list[int]] = []
+        parts = self.results.parts("documents", ["text"])
+        size = 0
+        for doc, length in enumerate(n for part in parts for n in pc.utf8_length(part["text"]).to_pylist()):
+            if not files or (size and size + length > _CHARS_PER_FILE):
+                files.append([])
+                size = 0
+            size += length
+            files[-1].append(doc)
+        return files
+
+    @cached_property
+    def _words(self) -> WordIndex:
+        self._progress.start("Indexing the words", self.results.run["rows"]["documents"], "documents")
+        return WordIndex(self._document_rows(), self._progress)
+
+    def _summary(self) -> dict[str, Any]:
+        results = self.results
+        index = results.run.get("settings", {}).get("index")
+        places = ((file, place) for file, held in enumerate(self._text_files) for place in range(len(held)))
+        return {
+            "title": results.folder.resolve().name,
+            "hasCatalogue": self._catalogue is not None,
+            "index": index and Path(index).name,
+            "entriesPerFile": _ENTRIES_PER_FILE,
+            "searchRules": SEARCH_RULES,
+            "rows": results.run["rows"],
+            "documents": [_listed(row, *at) for row, at in zip(self._document_rows(), places, strict=True)],
+            "errors": [list(row.values()) for row in results.read("errors").to_pylist()],
+        }
+
+    def _content(self, doc: int) -> dict[str, Any]:
+        entries = {name: self.occurrences(name).of_document(doc) for name in self._sections}
+        return _content(self._part_of(doc).of(self.documents["doc_id"][doc].as_py()), entries)
+
+    def _other_names(self) -> Iterator[list]:
+        for row in self._rows(store.OTHER_NAMES):
+            yield [row["keys"], self.numbers[row["doc_id"]], row["entity_id"], row["score"]]
 
 
-def write_data(results: Results, catalogue: store.Catalogue | None, data: Path, progress: Progress) -> int:
-    """Returns the number of documents."""
-    data.mkdir()
-    entries: _Entries = {}
-    if catalogue:
-        ids = results.read("documents", ["doc_id"])["doc_id"].to_pylist()
-        numbers = {doc_id: number for number, doc_id in enumerate(ids)}
-        for section in (store.ENTITIES, store.PHRASES):
-            entries[section.name] = _write_section(catalogue, section, numbers, data)
-        _write_other_names(catalogue, numbers, data)
-    words = WordIndex()
-    documents = list(_write_texts(results, entries, words, data, progress))
-    first_words = []
-    for number, file in enumerate(words.files()):
-        _write(data, f"words-{number}", file)
-        first_words.append(file[0][0])
-    index = results.run.get("settings", {}).get("index")
-    summary = {
-        "title": results.folder.resolve().name,
-        "hasCatalogue": catalogue is not None,
-        "index": index and Path(index).name,
-        "entriesPerFile": _ENTRIES_PER_FILE,
-        "firstWords": first_words,
-        "searchRules": SEARCH_RULES,
-        "rows": results.run["rows"],
-        "documents": documents,
-        "errors": [list(row.values()) for row in results.read("errors").to_pylist()],
+def _listed(row: dict[str, Any], file: int, place: int) -> dict[str, Any]:
+    text, fields = row["text"], dict(row["metadata"])
+    return {
+        "id": row["doc_id"],
+        "title": row["title"],
+        "byline": " · ".join(filter(None, map(fields.get, _BYLINE_FIELDS))),
+        "opening": " ".join(text[:_OPENING_CHARS].split()),
+        "words": len(text.split()),
+        "knownAs": known_as(row),
+        "file": file,
+        "place": place,
     }
-    _write(data, "summary", summary.items())
-    return len(documents)
-
-
-def _write_texts(
-    results: Results, entries: _Entries, words: WordIndex, data: Path, progress: Progress
-) -> Iterator[dict[str, Any]]:
-    """Yields each document's line in the list."""
-    progress.start("Writing the report", results.run["rows"]["documents"], "documents")
-    doc = 0
-    for file, group in groupby(
-        _with_file_numbers(read_document_rows(results, _COLUMNS)), lambda pair: pair[0]
-    ):
-        texts = []
-        for place, (_, document) in enumerate(group):
-            (row,) = document.rows["documents"]
-            texts.append(_content(document, {name: held[doc].tolist() for name, held in entries.items()}))
-            text, fields = row["text"], dict(row["metadata"])
-            searched = row | {"doc_id": document.doc_id}
-            yield {
-                "id": document.doc_id,
-                "title": row["title"],
-                "byline": " · ".join(filter(None, map(fields.get, _BYLINE_FIELDS))),
-                "opening": " ".join(text[:_OPENING_CHARS].split()),
-                "words": len(text.split()),
-                "knownAs": known_as(searched),
-                "terms": words.add(doc, searched),
-                "file": file,
-                "place": place,
-            }
-            doc += 1
-            progress.advance(1)
-        _write(data, f"texts-{file}", texts)
 
 
 def _content(document: DocumentRows, entries: dict[str, list[int]]) -> dict[str, Any]:
@@ -137,47 +201,3 @@ def _unwrapped(text: str) -> str:
         pieces.append(lines.removesuffix("\r").ljust(len(lines)))
         done = wrap.end()
     return " ".join([*pieces, text[done:]])
-
-
-def _with_file_numbers(documents: Iterable[DocumentRows]) -> Iterator[tuple[int, DocumentRows]]:
-    file = size = 0
-    for document in documents:
-        length = len(document.rows["documents"][0]["text"])
-        if size and size + length > _CHARS_PER_FILE:
-            file, size = file + 1, 0
-        size += length
-        yield file, document
-
-
-def _write_section(
-    catalogue: store.Catalogue, section: store.Section, numbers: dict[str, int], data: Path
-) -> dict[int, array]:
-    columns = ("name", "aliases", "semantic_class", "n_documents", "n_mentions", "keys")
-    _write(
-        data, section.name, ([entry[name] for name in columns] for entry in catalogue.rows(section.entries))
-    )
-    spread = catalogue.table(section.entries, ["n_documents"])["n_documents"].to_pylist()
-    chains: dict[int, array] = defaultdict(lambda: array("I"))
-
-    def occurrence(row: dict[str, Any]) -> list:
-        entry, doc = row["catalogue_id"], numbers[row["doc_id"]]
-        for entity_id in row["entity_ids"]:
-            chains[doc].extend((entity_id, entry, spread[entry]))
-        return [entry, doc, row["entity_ids"], row["n_mentions"], row["score"]]
-
-    occurrences = catalogue.rows(section.occurrences)
-    for file, rows in groupby(occurrences, lambda row: row["catalogue_id"] // _ENTRIES_PER_FILE):
-        _write(data, f"{section.name}-{file}", map(occurrence, rows))
-    return chains
-
-
-def _write_other_names(catalogue: store.Catalogue, numbers: dict[str, int], data: Path) -> None:
-    rows = catalogue.rows(store.OTHER_NAMES) if store.OTHER_NAMES in catalogue.files else ()
-    _write(data, "names", ([r["keys"], numbers[r["doc_id"]], r["entity_id"], r["score"]] for r in rows))
-
-
-def _write(data: Path, name: str, items: Iterable[Any]) -> None:
-    with (data / f"{name}.js").open("wb") as file:
-        file.write(b'receive("%s", [\n' % name.encode())
-        file.writelines(orjson.dumps(item) + b",\n" for item in items)
-        file.write(b"]);\n")

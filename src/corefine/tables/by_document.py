@@ -20,18 +20,27 @@ class DocumentRows:
     """This document's rows of each table that was asked for."""
 
 
-def read_document_rows(results: Results, columns: Mapping[str, list[str]]) -> Iterator[DocumentRows]:
-    for part in range(results.n_parts):
+class PartRows:
+    """Some columns of one part's tables."""
+
+    def __init__(self, results: Results, part: int, columns: Mapping[str, list[str]]) -> None:
         tables = {
             name: results.read_part(name, part, ["doc_id", *wanted]) for name, wanted in columns.items()
         }
-        held = {name: rows_by_document(table) for name, table in tables.items()}
-        for doc_id in results.read_part("documents", part, ["doc_id"])["doc_id"].to_pylist():
-            rows = {
-                name: table[held[name].get(doc_id, NO_ROWS)].select(columns[name]).to_pylist()
-                for name, table in tables.items()
-            }
-            yield DocumentRows(doc_id, rows)
+        self._held = {name: rows_by_document(table) for name, table in tables.items()}
+        self._tables = {name: table.select(columns[name]) for name, table in tables.items()}
+
+    def table(self, name: str, doc_id: str) -> pa.Table:
+        return self._tables[name][self._held[name].get(doc_id, NO_ROWS)]
+
+    def of(self, doc_id: str) -> DocumentRows:
+        return DocumentRows(doc_id, {name: self.table(name, doc_id).to_pylist() for name in self._tables})
+
+
+def read_document_rows(results: Results, columns: Mapping[str, list[str]]) -> Iterator[DocumentRows]:
+    for part in range(results.n_parts):
+        rows = PartRows(results, part, columns)
+        yield from map(rows.of, results.read_part("documents", part, ["doc_id"])["doc_id"].to_pylist())
 
 
 def rows_by_document(table: pa.Table) -> dict[str, slice]:

@@ -26,7 +26,7 @@ function readContent(data) {
   const span = (start, end) => ({ start: units(start), end: units(end) });
   const chains = readChains(data);
   const mentions = data.mentions.map(([start, end, id, kind, antecedent, score, method], number) => {
-    const mention = { name: `m${number}`, ...span(start, end), chain: chains[id], antecedent, score, method };
+    const mention = { name: `m${number}`, ...span(start, end), chain: chains[id], kind, antecedent, score, method };
     chains[id].mentions.push(mention);
     chains[id].isNamed ||= kind === "name";
     return mention;

@@ -21,6 +21,7 @@ async function documentView(summary, route) {
   let page = 0;
   let nodes = new Map();
   let marks = new Map();
+  const added = extension.inDocument({ listed, content, panel: panel.node, showOriginal });
 
   const groupOf = (chain) => (group.includes(chain) ? group : [chain].filter(Boolean));
   const chainOf = (mark) => mark?.chain ?? mark?.quotation?.speaker;
@@ -40,7 +41,7 @@ async function documentView(summary, route) {
 
   function isShown(mark) {
     if (mark.quotation) return showsSpeakers || mark === chosen;
-    return mark.isMatch || mark.it || mark.chain.colour || group.includes(mark.chain);
+    return added.showsAll || mark.isMatch || mark.it || mark.chain.colour || group.includes(mark.chain);
   }
 
   function light(chain = chainOf(chosen)) {
@@ -83,7 +84,7 @@ async function documentView(summary, route) {
     on("focusin", (node) => light(chainOf(under(node))));
     on("mouseleave", () => light());
     on("click", (node) => {
-      if (!marks.has(node)) return;
+      if (!marks.has(node) || added.takes?.(under(node))) return;
       go(under(node));
       focusChosen();
     });
@@ -94,6 +95,11 @@ async function documentView(summary, route) {
   function showChosen() {
     markWordsOf(chosen, holder.querySelector("article"), content, edition, page);
     light();
+    added.follow?.({ chosen, nodes, start: edition.breaks[page] });
+  }
+
+  function showOriginal() {
+    if (edition !== content.original) resolvedChoice.querySelector("input").click();
   }
 
   function describe() {
@@ -119,7 +125,7 @@ async function documentView(summary, route) {
     if (isJump || pageOf(mark) !== page) pushAddress(place());
     chosen = mark;
     group = mark.chain ? (isJump ? [mark.chain] : groupOf(mark.chain)) : [];
-    if (!edition.hasMarks) resolvedChoice.querySelector("input").click();
+    if (!edition.hasMarks) showOriginal();
     if (!nodes.has(mark)) showPage(pageOf(mark));
     describe();
     showChosen();
@@ -140,8 +146,9 @@ async function documentView(summary, route) {
 
   // The arrows follow the mark that has the focus, or else the chosen one.
   function onKey(event) {
-    if (event.key === "Escape" && chosen) close();
     const focused = marks.get(event.target);
+    if (added.takesKey?.(event, focused)) return event.preventDefault();
+    if (event.key === "Escape" && chosen) close();
     const [mark, step] = [focused ?? chosen, { ArrowLeft: -1, ArrowRight: 1 }[event.key]];
     if (!mark || !isPlainKey(event) || !(step || (focused && event.key === "Enter"))) return;
     event.preventDefault();
@@ -154,6 +161,7 @@ async function documentView(summary, route) {
 
   // A click made with a key has no `detail`.
   function goFromList(mark, event) {
+    if (added.takes?.(mark, true)) return;
     go(mark, true);
     if (event.detail) focusChosen();
     else panel.node.focus({ preventScroll: true });
@@ -200,7 +208,7 @@ async function documentView(summary, route) {
   );
 
   // A link from a list names no page, and leads to the mention or match that the list showed.
-  if (!route.has("page")) chosen ??= group.length ? content.mentions[tellingMention(data, group.map(({ id }) => id))] : matches[0];
+  if (!route.has("page")) chosen ??= group.length ? content.mentions[tellingMention(data, group.map(({ id }) => id))] : matches[0] ?? added.markAt?.(route);
   if (chosen) group = chosen.chain ? groupOf(chosen.chain) : [];
   showPage(Number.parseInt(route.get("page"), 10) - 1 || (chosen && !route.has("page") ? pageOf(chosen) : 0));
   if (chosen) describe();

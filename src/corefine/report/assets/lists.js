@@ -160,12 +160,14 @@ async function entryView(summary, section, written) {
   const [name, aliases, semanticClass, documents, mentions] = found;
   const entry = Number(written);
   const occurrences = await load(`${section}-${Math.floor(entry / summary.entriesPerFile)}`);
-  const cells = ([, doc, chains, times]) => [chainsCell(summary.documents[doc], chains), number(times)];
+  const added = extension.inEntry(section, entry, found);
+  const cells = ([, doc, chains, times]) => [[chainsCell(summary.documents[doc], chains), added.inRow?.(summary.documents[doc], chains)], number(times)];
   return element(
     "div", { class: "sheet" },
     element("h1", {}, name),
     note(`${semanticClass ?? "key phrase"} · ${count(mentions, "mention")} in ${count(documents, "document")}`,
       aliases.length > 0 && ` · also ${aliases.join(", ")}`),
+    added.node,
     table(["Document", "#Mentions"], occurrences.filter((row) => row[0] === entry), cells, savedRows()),
     note(link({ list: "documents", q: name }, "Search all documents for this name")),
   );

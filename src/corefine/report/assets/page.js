@@ -7,11 +7,21 @@ const loaded = new Map();
 const received = new Map();
 let filesUnderWay = 0;
 
+// What a script that builds on the report may replace.
+const extension = {
+  readData: runDataFile,
+  // Further sections: for each a `label` and a `view`.
+  sections: {},
+  // These two are called as a view is made. document.js and lists.js show what they may return.
+  inDocument: () => ({}),
+  inEntry: () => ({}),
+};
+
 // The latest files of each kind are kept, so that a search for words does not push out a novel.
 function load(name) {
   const kind = name.replace(/\d+$/, "");
   const kept = loaded.get(kind) ?? loaded.set(kind, new Map()).get(kind);
-  const data = kept.get(name) ?? runDataFile(name).catch((error) => {
+  const data = kept.get(name) ?? showingWait(extension.readData(name)).catch((error) => {
     kept.delete(name);
     throw error;
   });
@@ -21,18 +31,21 @@ function load(name) {
   return data;
 }
 
-function runDataFile(name) {
+function showingWait(promise) {
   const countFiles = (step) => (document.getElementById("loading").textContent = (filesUnderWay += step) ? "Loading…" : "");
+  countFiles(1);
+  return promise.finally(() => countFiles(-1));
+}
+
+function runDataFile(name) {
   return new Promise((resolve, reject) => {
     const script = element("script", { src: `data/${name}.js` });
     script.onload = script.onerror = () => {
       script.remove();
-      countFiles(-1);
       if (received.has(name)) resolve(received.get(name));
       else reject(new ReportError(`data/${name}.js is missing or damaged. Copy the whole report folder.`));
       received.delete(name);
     };
-    countFiles(1);
     document.head.append(script);
   });
 }

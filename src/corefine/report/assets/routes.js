@@ -4,13 +4,14 @@
 let navigations = 0;
 
 function sectionsOf(summary) {
-  return [...(summary.hasCatalogue ? ["entities", "phrases"] : []), "documents", ...(summary.errors.length ? ["errors"] : [])];
+  const lists = [...(summary.hasCatalogue ? ["entities", "phrases"] : []), "documents", ...(summary.errors.length ? ["errors"] : [])];
+  return [...lists, ...Object.keys(extension.sections)];
 }
 
 function chooseView(summary, route, section) {
   if (route.has("doc")) return documentView(summary, route);
   if (route.has("entry")) return entryView(summary, section, route.get("entry"));
-  return LISTS[section](summary, route, section);
+  return (LISTS[section] ?? extension.sections[section].view)(summary, route, section);
 }
 
 function failureView(error) {
@@ -33,7 +34,7 @@ async function showRoute() {
     const section = route.has("doc") ? "documents" : offered.find((name) => name === route.get("list")) ?? offered[0];
     tabs = offered.map((name) => element(
       "a", { href: address({ list: name }), "aria-current": name === section && "page" },
-      SECTIONS[name], name === "errors" && ` (${number(summary.errors.length)})`,
+      SECTIONS[name] ?? extension.sections[name].label, name === "errors" && ` (${number(summary.errors.length)})`,
     ));
     view = await chooseView(summary, route, section);
   } catch (error) {

@@ -7,12 +7,13 @@ const FIELD_SIGNS = { about: "@", texts: "" };
 const [SATURATION, LENGTH_WEIGHT, LEAST_RARITY] = [1.2, 0.75, 1e-6];
 const MOST_COMPLETIONS = 200;
 
+const loadTerms = async () => Object.fromEntries(await load("terms"));
 const wordFileOf = ({ firstWords }, term) => countWhile(firstWords, (first) => first <= term) - 1;
 const loadWords = async (file) => (file < 0 ? [] : load(`words-${file}`));
 
 // The positions of a term in each document that has it.
-async function positionsOf(summary, term) {
-  const words = await loadWords(wordFileOf(summary, term));
+async function positionsOf(term) {
+  const words = await loadWords(wordFileOf(await loadTerms(), term));
   const [found, numbers] = words[countWhile(words, ([word]) => word < term)] ?? [];
   const documents = new Map();
   for (let at = 0; found === term && at < numbers.length; at += 2 + numbers[at + 1]) {
@@ -22,29 +23,30 @@ async function positionsOf(summary, term) {
   return documents;
 }
 
-async function wordsBeginning(summary, sign, begun) {
+async function wordsBeginning(sign, begun) {
   if (begun.length < SHORTEST_BEGINNING) return [];
-  const [first, last] = [begun, `${begun}\uffff`].map((word) => wordFileOf(summary, sign + word));
+  const terms = await loadTerms();
+  const [first, last] = [begun, `${begun}\uffff`].map((word) => wordFileOf(terms, sign + word));
   const files = await Promise.all(Array.from({ length: last - first + 1 }, (_, step) => loadWords(first + step)));
   return files.flat().filter(([word]) => word.startsWith(sign + begun))
     .sort((one, other) => other[1].length - one[1].length).slice(0, MOST_COMPLETIONS).map(([word]) => word.slice(sign.length));
 }
 
 // The documents that have a wording in one field, the best first.
-async function documentsWith(summary, field, { parts }) {
+async function documentsWith(field, { parts }) {
   const terms = distinct(parts.flat(2));
-  const positions = new Map(await Promise.all(terms.map(async (term) => [term, await positionsOf(summary, FIELD_SIGNS[field] + term)])));
-  const { documents } = summary;
-  const meanLength = documents.reduce((sum, listed) => sum + listed.terms[field], 0) / documents.length;
+  const positions = new Map(await Promise.all(terms.map(async (term) => [term, await positionsOf(FIELD_SIGNS[field] + term)])));
+  const lengths = (await loadTerms()).lengths[field];
+  const meanLength = lengths.reduce((sum, length) => sum + length, 0) / lengths.length;
 
   function addScores(scores, phrase) {
     const lists = phrase.map((term) => positions.get(term));
     const rarest = lists.reduce((best, list) => (list.size < best.size ? list : best));
     const uses = [...rarest.keys()].map((doc) => [doc, startsOf(lists.map((list) => list.get(doc) ?? [])).length])
       .filter(([, times]) => times);
-    const rarity = Math.max(LEAST_RARITY, Math.log((documents.length - uses.length + 0.5) / (uses.length + 0.5)));
+    const rarity = Math.max(LEAST_RARITY, Math.log((lengths.length - uses.length + 0.5) / (uses.length + 0.5)));
     for (const [doc, times] of uses) {
-      const length = 1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * documents[doc].terms[field]) / meanLength;
+      const length = 1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * lengths[doc]) / meanLength;
       scores.set(doc, (scores.get(doc) ?? 0) + (rarity * times) / (times + SATURATION * length));
     }
     return scores;
@@ -67,17 +69,17 @@ async function searchDocuments(summary, query) {
   for (const wording of wordings(summary.searchRules, query)) {
     const found = wording.parts.length === 1 ? phrases : apart;
     const isWanted = wording.isClose || !entries.length;
-    if (isWanted || found === apart) found.push(await documentsWith(summary, "about", wording));
-    if (isWanted) found.push(await documentsWith(summary, "texts", wording));
+    if (isWanted || found === apart) found.push(await documentsWith("about", wording));
+    if (isWanted) found.push(await documentsWith("texts", wording));
   }
   const [named, loose] = [true, false].map((wanted) => entries.filter(({ isNamed }) => isNamed === wanted));
   const ranked = distinct([known, named, ...phrases, loose, ...apart].flat().map(({ doc }) => doc));
   const bestEntries = new Map(entries.reverse().map((row) => [row.doc, row]));
-  return ranked.length ? ranked.map((doc) => bestEntries.get(doc) ?? { doc }) : searchUnfinished(summary, query);
+  return ranked.length ? ranked.map((doc) => bestEntries.get(doc) ?? { doc }) : searchUnfinished(query);
 }
 
-async function searchUnfinished(summary, query) {
+async function searchUnfinished(query) {
   const found = await Promise.all(Object.entries(FIELD_SIGNS).map(async ([field, sign]) => (
-    documentsWith(summary, field, completed(query, await wordsBeginning(summary, sign, wordsOf(query).at(-1) ?? ""))))));
+    documentsWith(field, completed(query, await wordsBeginning(sign, wordsOf(query).at(-1) ?? ""))))));
   return distinct(found.flat().map(({ doc }) => doc)).map((doc) => ({ doc, isUnfinished: true }));
 }
