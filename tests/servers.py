@@ -1,4 +1,4 @@
-"""`corefine serve` as a real server on loopback."""
+"""`corefine serve` or `corefine review` as a real server on loopback."""
 
 import json
 import os
@@ -56,11 +56,11 @@ def reply(connection):
 
 
 @contextmanager
-def serving(program, folder, *options, **variables):
+def serving(program, folder, *options, command="serve", **variables):
     log = folder / "log"
     with log.open("w") as file:
         process = subprocess.Popen(
-            [*program, "serve", "--port", "0", *map(str, options)],
+            [*program, command, "--port", "0", *map(str, options)],
             stdout=file,
             stderr=file,
             env=os.environ | {"COREFINE_TOKEN": ""} | variables,

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from corefine.cli import catalogue, chunks, crawl, index, install, resolve, score, serve, train
+from corefine.cli import catalogue, chunks, crawl, index, install, resolve, review, score, serve, train
 from corefine.cli.console import in_words, say
 from corefine.errors import CorefineError
 
@@ -18,7 +18,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in (resolve, serve, catalogue, chunks, crawl, train, install):
+for module in (resolve, serve, catalogue, review, chunks, crawl, train, install):
     app.add_typer(module.app)
 app.add_typer(score.app, name="score")
 app.add_typer(index.app, name="index")

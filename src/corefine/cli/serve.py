@@ -28,17 +28,27 @@ from corefine.rewrite.policy import MIN_CONFIDENCE
 
 app = typer.Typer()
 
+Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")]
+AllowedHosts = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME", help="A name by which callers reach the server. May be repeated."),
+]
+
+
+def require_serve_extra(command: str) -> None:
+    if not (find_spec("fastapi") and find_spec("uvicorn")):
+        raise CorefineError(
+            f"`corefine {command}` needs FastAPI and uvicorn. Install corefine's `serve` extra."
+        )
+
 
 @app.command(epilog="Example: corefine serve --port 8000 --workers 2")
 def serve(
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    port: Port = 8000,
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="Any but loopback needs a token in COREFINE_TOKEN.")
     ] = "127.0.0.1",
-    allow_host: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="A name by which callers reach the server. May be repeated."),
-    ] = None,
+    allow_host: AllowedHosts = None,
     workers: Annotated[int, typer.Option(min=1, help="Worker processes, each with its own models.")] = 1,
     queue: Annotated[int, typer.Option(min=0, help="The most requests that may wait for a worker.")] = 64,
     index: IndexFolder = None,
@@ -55,8 +65,7 @@ def serve(
     any_language: AnyLanguage = False,
 ) -> None:
     """Keep the models loaded, and answer POST /resolve and POST /chunks over HTTP."""
-    if not (find_spec("fastapi") and find_spec("uvicorn")):
-        raise CorefineError("`corefine serve` needs FastAPI and uvicorn. Install corefine's `serve` extra.")
+    require_serve_extra("serve")
     from corefine.workers.processes import use_one_thread
 
     use_one_thread()

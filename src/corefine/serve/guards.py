@@ -3,6 +3,7 @@
 import asyncio
 import hmac
 import ipaddress
+from base64 import b64decode
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
@@ -22,12 +23,20 @@ def refusal(status: int, cause: str, headers: Mapping[str, str] | None = None) -
 
 
 class Guarded:
-    """`hosts` are the names that the server goes by, besides loopback's and the address that was dialled."""
+    """`hosts` are the names that the server goes by, besides loopback's and the address that was dialled.
+
+    A browser cannot be told to send a bearer token, so `for_browser` has it ask for the token as a password.
+    """
 
     def __init__(
-        self, app: ASGIApp, token: str = "", hosts: Iterable[str] = (), max_body_bytes: int = MAX_BODY_BYTES
+        self,
+        app: ASGIApp,
+        token: str = "",
+        hosts: Iterable[str] = (),
+        max_body_bytes: int = MAX_BODY_BYTES,
+        for_browser: bool = False,
     ) -> None:
-        self._app, self._max_body_bytes = app, max_body_bytes
+        self._app, self._max_body_bytes, self._for_browser = app, max_body_bytes, for_browser
         self._token = token.encode(errors="surrogateescape")
         self._hosts = {"localhost", *map(_without_port, hosts)}
 
@@ -56,14 +65,23 @@ class Guarded:
                 raise HTTPException(
                     403, f"The Origin {origin!r:.80} is foreign. No other site may call here."
                 )
-        scheme, _, given = headers.get("authorization", "").encode("latin-1").partition(b" ")
-        if self._token and not (
-            scheme.lower() == b"bearer" and hmac.compare_digest(given.strip(), self._token)
-        ):
+        if self._token and not hmac.compare_digest(self._given_token(headers), self._token):
+            if self._for_browser:
+                cause = "The token is missing or wrong. Give it as the password, with any user name."
+                raise HTTPException(
+                    401, cause, {"WWW-Authenticate": 'Basic realm="corefine", charset="UTF-8"'}
+                )
             cause = "The token is missing or wrong. Send the header `Authorization: Bearer TOKEN`."
             raise HTTPException(401, cause, {"WWW-Authenticate": "Bearer"})
         if int(headers.get("content-length", 0)) > self._max_body_bytes:
             raise _too_large(self._max_body_bytes)
+
+    def _given_token(self, headers: Headers) -> bytes:
+        scheme, _, given = headers.get("authorization", "").encode("latin-1").partition(b" ")
+        if self._for_browser and scheme.lower() == b"basic":
+            with suppress(ValueError):
+                return b64decode(given).partition(b":")[2]
+        return given.strip() if scheme.lower() == b"bearer" else b""
 
     def _is_own(self, name: str, scope: Scope) -> bool:
         if name in self._hosts or (scope.get("server") and name == scope["server"][0]):

@@ -1,5 +1,6 @@
 """Open a port, and serve an ASGI application on it behind the guards."""
 
+import errno
 import ipaddress
 import os
 import socket
@@ -26,10 +27,10 @@ class Listener:
         address, port, *_ = self.bound.getsockname()
         return f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
 
-    def serve(self, app: ASGIApp, max_body_bytes: int = MAX_BODY_BYTES) -> None:
+    def serve(self, app: ASGIApp, max_body_bytes: int = MAX_BODY_BYTES, for_browser: bool = False) -> None:
         """Until SIGTERM or Ctrl-C, which takes its course once the requests in hand are answered."""
         config = uvicorn.Config(
-            Guarded(app, self.token, self.hosts, max_body_bytes),
+            Guarded(app, self.token, self.hosts, max_body_bytes, for_browser),
             # A URL may hold text, so requests are not logged.
             access_log=False,
             log_level="error",
@@ -54,8 +55,10 @@ def listen(host: str, port: int, allowed_hosts: Iterable[str] = ()) -> Listener:
             )
         bound = socket.create_server(address, family=family)
     except (OSError, UnicodeError) as error:
+        is_the_port = isinstance(error, OSError) and error.errno in (errno.EADDRINUSE, errno.EACCES)
+        option = "--port" if is_the_port else "--host"
         raise CorefineError(
-            f"Port {port} of {host!r} cannot be opened ({error}). Choose another with --port or --host."
+            f"Port {port} of {host!r} cannot be opened ({error}). Choose another with {option}."
         ) from error
     # asyncio sets this only on sockets of its own making. Without it, each answer would wait 40 ms.
     bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -1,0 +1,1 @@
+"""The report, served to a reader who judges and corrects."""
