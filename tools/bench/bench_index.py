@@ -38,6 +38,7 @@ from corefine.pipeline import load_it_finder
 from corefine.read.inputs import find_inputs
 from corefine.read.language_identifier import load_identifier
 from corefine.workers.batches import batched_by_size
+from corefine.workers.pool import usable_cores
 
 STEPS = ("sentences", "articles", "cluster", "memory")
 QUERY_DOCUMENTS = 600
@@ -152,7 +153,7 @@ def time_queries(corpus: Path, scratch: Path) -> dict[str, float]:
 def compare_on_articles(inputs: list[Path], scratch: Path, rounds: int) -> str:
     """Both engines read the same files with the same reader, and have a worker or thread for each core."""
     rows = []
-    for source, cores in product(inputs, (1, 2)):
+    for source, cores in product(inputs, (1, 2)[: usable_cores()]):
         ours, theirs = [], []
         for _ in range(rounds):
             with on_cores(cores):
