@@ -16,7 +16,7 @@ from corefine.link.declared import declared_entities
 from corefine.link.discourse import Discourse
 from corefine.link.links import Link
 from corefine.link.pairs import Scored
-from corefine.numeric.columns import Ints
+from corefine.numeric.columns import Ints, among
 
 EAGERNESS = 1.6
 """F1 is highest when a link is made at somewhat less than even odds."""
@@ -217,4 +217,5 @@ def _as_date(discourse: Discourse) -> Ints:
         discourse.traits["class"] == CLASS_CODES["date"],
         discourse.is_person & (discourse.words.name > 0),
     )
-    return np.isin(word, np.intersect1d(word[is_date], word[is_named])) * (1 * is_date - is_named)
+    both = set(word[is_date].tolist()).intersection(word[is_named].tolist())
+    return among(word, list(both)) * (1 * is_date - is_named)

@@ -25,6 +25,8 @@ NARRATOR = -2
 
 def genders(discourse: Discourse, scored: Scored, form: Ints, forms: list[Name]) -> list[int]:
     """By the title, or else by the pronouns that take a form up, with its usual gender as one more vote."""
+    if not forms:
+        return []
     a, b = scored.pairs.anaphor, scored.pairs.antecedent
     votes = scored.probability * discourse.gender[a] * discourse.is_pronoun[a]
 
@@ -41,6 +43,8 @@ def genders(discourse: Discourse, scored: Scored, form: Ints, forms: list[Name])
 
 def meetings(discourse: Discourse, scored: Scored, form: Ints, forms: list[Name]) -> Totals:
     """How often each two forms are shown to be two things."""
+    if len(forms) < 2:
+        return defaultdict(float)
     meant = _meant(discourse, scored, form)
     found = _side_by_side(discourse, form)
     for more in (
@@ -55,6 +59,8 @@ def meetings(discourse: Discourse, scored: Scored, form: Ints, forms: list[Name]
 def told_apart(discourse: Discourse, form: Ints, forms: list[Name]) -> set[tuple[int, int]]:
     """A narrator keeps to one name for a speaker. Where both "said Hugh" and "said Mr Vane" are habits,
     Mr Vane is not Hugh Vane."""
+    if len(discourse.voices.quotes) < _HABIT:
+        return set()
     said = _speakers(discourse, form)
     tags = np.bincount(said[said >= 0], minlength=len(forms))
     lone = [
@@ -76,9 +82,11 @@ def told_apart(discourse: Discourse, form: Ints, forms: list[Name]) -> set[tuple
 
 def answers(discourse: Discourse, scored: Scored, form: Ints) -> list[tuple[int, int]]:
     """Each call of a name, with the form of whoever speaks just before or after it. That may be NARRATOR."""
+    calls, paragraph = _calls(discourse, form)
+    if not len(calls):
+        return []
     meant = np.where(form >= 0, form, _meant(discourse, scored, form)[:-1])
     said = _speakers(discourse, np.where(discourse.family == FAMILIES["i"], NARRATOR, meant))
-    calls, paragraph = _calls(discourse, form)
     return [
         (called, speaker)
         for step in (-1, 1)

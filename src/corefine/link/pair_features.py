@@ -33,11 +33,12 @@ class TwoMentions(LazyColumns):
     def __init__(self, discourse: Discourse, pairs: Pairs) -> None:
         self.discourse, self.syntax, self.pairs = discourse, discourse.syntax, pairs
         self.a, self.b = pairs.anaphor, pairs.antecedent
+        self._sides = {"a_": self.a, "b_": self.b}
 
     def compute(self, name: str) -> NDArray:
         if recipe := self.recipes.get(name) or self.discourse.own_features.get(name):
             return recipe(self)
-        return self.discourse.traits[name[2:]][{"a_": self.a, "b_": self.b}[name[:2]]]
+        return self.discourse.traits[name[2:]][self._sides[name[:2]]]
 
     def apart(self, places: Ints, most: int) -> Ints:
         return np.minimum(places[self.a] - places[self.b], most)

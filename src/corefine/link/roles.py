@@ -20,6 +20,8 @@ def has_definite_article(discourse: Discourse) -> Flags:
 def role_nouns(discourse: Discourse) -> Ints:
     """A number for the noun of each "the cook", and -1 for other mentions. The cook must speak, and the
     text must not bring in a second one."""
+    if np.count_nonzero(discourse.is_person) < _LEAST_USES:
+        return np.full(discourse.size, -1)
     syntax, head = discourse.syntax, discourse.head
     noun = discourse.word[head.clip(max=syntax.size - 1)]
     is_person = discourse.is_person & (discourse.words.name == 0) & syntax.has_tag("NN")[head]

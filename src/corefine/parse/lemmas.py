@@ -20,7 +20,8 @@ _RULED: list[int | str] = ["POS", "MORPH", "LEMMA"]
 class LemmaCache:
     def __init__(self, nlp: Language) -> None:
         self._nlp = nlp
-        self._open_tags = np.array([nlp.vocab.strings.add(tag) for tag in _OPEN_TAGS], dtype=np.uint64)
+        self._open_tags = set(map(nlp.vocab.strings.add, _OPEN_TAGS))
+        self._expletive = nlp.vocab.strings.add("expl")
         self._known: dict[tuple[int, ...], list[int]] = {}
         self._lemmatizer = cast(Any, nlp.get_pipe("lemmatizer"))
         # spaCy searches these lists for every word.
@@ -34,10 +35,11 @@ class LemmaCache:
 
     def look_up(self, tokens: NDArray[np.uint64]) -> NDArray[np.uint64]:
         """From rows of ORTH, TAG and DEP to rows of POS and LEMMA."""
-        words, tags, labels = tokens.T
-        after_expletive = np.append(False, labels[:-1] == self._nlp.vocab.strings.add("expl"))
-        labels = np.where(np.isin(tags, self._open_tags), 0, labels)
-        keys = list(zip(*(column.tolist() for column in (words, tags, labels, after_expletive)), strict=True))
+        words, tags, labels = tokens.T.tolist()
+        keys = [
+            (word, tag, 0 if tag in self._open_tags else label, before == self._expletive)
+            for word, tag, label, before in zip(words, tags, labels, [0, *labels], strict=False)
+        ]
         if len(self._known) > REMEMBERED_WORDS:
             self._known.clear()
         if unseen := list(set(keys).difference(self._known)):
