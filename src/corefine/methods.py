@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 from corefine.calibration import calibrated
@@ -21,6 +22,10 @@ from corefine.voices.layout import read_voices
 
 
 class Method(Protocol):
+    @property
+    def links_by_contexts(self) -> bool:
+        """Whether anything after `analyse` reads `Syntax.contexts`."""
+
     def analyse(self, parses: Sequence[Syntax]) -> list[Analysis]: ...
 
     def link(self, analyses: Sequence[Analysis]) -> list[Linked]: ...
@@ -32,6 +37,11 @@ class LearnedMethod:
     encoder: Encoder | None
     linker: LearnedLinker
     speakers: SpeakerModel
+
+    @cached_property
+    def links_by_contexts(self) -> bool:
+        forests = self.linker.forests.values()
+        return self.encoder is None or any("context_similarity" in each.feature_names for each in forests)
 
     def analyse(self, parses: Sequence[Syntax]) -> list[Analysis]:
         return analyse(parses, self.it, self.encoder)
@@ -49,6 +59,7 @@ class LearnedMethod:
 class PaperMethod:
     finder: MarkableFinder
     linker: PaperLinker
+    links_by_contexts = False
 
     def analyse(self, parses: Sequence[Syntax]) -> list[Analysis]:
         return [Analysis(each, read_voices(each), pleonastic_decisions(each), None) for each in parses]
@@ -60,7 +71,8 @@ class PaperMethod:
 
 def analyse(parses: Sequence[Syntax], it: ItClassifier, encoder: Encoder | None) -> list[Analysis]:
     """Training and inference both go this way."""
-    encodings = [Encoding(encoder, encoder.read(each)) if encoder and each.size else None for each in parses]
+    readings = iter(encoder.read_each([each for each in parses if each.size]) if encoder else ())
+    encodings = [Encoding(encoder, next(readings)) if encoder and each.size else None for each in parses]
     # The model of *it* asks its own encoder, unless this is the same one and has the answers already.
     is_shared = encoder is not None and it.encoder is not None and encoder.has_weights_of(it.encoder)
     logits = {each: read.reading.it for each, read in zip(parses, encodings, strict=True) if read}

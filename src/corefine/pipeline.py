@@ -122,6 +122,9 @@ class Resolver(Reloadable):
         with one_thread(), collector_paused():
             parses = list(map(self._syntax, sources, self._parser.parse(sources, stock_docs=stock_docs)))
             analyses = list(map(with_corrected_it, self._method.analyse(parses), sources))
+            if not self._method.links_by_contexts:
+                for syntax in parses:
+                    syntax.drop_contexts()
             _release_after(sources)
             linked = list(map(with_corrected_chains, parses, self._method.link(analyses), sources))
             _release_after(sources)

@@ -4,10 +4,10 @@ Activations are rounded to int8 anew in each call. So a call never holds text of
 document's result does not depend on its neighbours.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -62,12 +62,21 @@ class Encoder:
 
     def read(self, syntax: Syntax) -> Reading:
         """`syntax` may not be empty."""
-        passage = Passage.of(syntax, np.arange(syntax.size), syntax.parsed.paragraph_starts)
+        return self.read_each([syntax])[0]
+
+    def read_each(self, texts: Sequence[Syntax]) -> list[Reading]:
+        """The large graph empties the processor's caches, so it takes every text's first window in a row."""
+        passages = [Passage.of(each, np.arange(each.size), each.parsed.paragraph_starts) for each in texts]
+        outputs = [self.read_windows(passage.words, self._framing) for passage in passages]
+        begun = [chain([next(each)], each) for each in outputs]
+        return list(map(self._reading, passages, begun))
+
+    def _reading(self, passage: Passage, outputs: Iterator[list[Floats]]) -> Reading:
         it, parts, done = [], [], 0
         waiting: list[Floats] = []
         # It grows in place, so the vectors of a book are held once.
         span_vectors = bytearray()
-        for vectors, it_logits in self.read_windows(passage.words, self._framing):
+        for vectors, it_logits in outputs:
             it.append(it_logits)
             held = np.concatenate([*waiting, vectors])
             # A span may end in the next window, so the last words wait for it.

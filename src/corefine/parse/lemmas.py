@@ -36,7 +36,7 @@ class LemmaCache:
     def look_up(self, tokens: NDArray[np.uint64]) -> NDArray[np.uint64]:
         """From rows of ORTH, TAG and DEP to rows of POS and LEMMA."""
         words, tags, labels = tokens.T.tolist()
-        keys = [
+        keys: list[tuple[int, ...]] = [
             (word, tag, 0 if tag in self._open_tags else label, before == self._expletive)
             for word, tag, label, before in zip(words, tags, labels, [0, *labels], strict=False)
         ]

@@ -1,9 +1,10 @@
 """A parse as plain lists and arrays, which are many times faster to read than spaCy's tokens."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, cached_property
-from itertools import repeat
-from typing import NamedTuple
+from itertools import count, repeat
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,7 +72,13 @@ class Syntax:
     @property
     def contexts(self) -> Floats:
         """The parser's vector at each token."""
+        assert len(self.parsed.doc.tensor) == self.size, "the vectors have been dropped"
         return np.asarray(self.parsed.doc.tensor)
+
+    def drop_contexts(self) -> None:
+        """They are the largest part of a parse."""
+        nothing: Any = np.zeros(0, np.float32)
+        self.parsed.doc.tensor = nothing
 
     @cached_property
     def paragraph(self) -> Ints:
@@ -257,9 +264,10 @@ class _Strings:
 
     @classmethod
     def of(cls, doc: Doc, hashes: NDArray) -> "_Strings":
-        distinct, which = np.unique(hashes, return_inverse=True)
-        strings = doc.vocab.strings
-        return cls([*(strings[key] for key in distinct.tolist()), ""], np.append(which, len(distinct)))
+        numbers: defaultdict[int, int] = defaultdict(count().__next__)
+        # 0 is the hash of the empty string.
+        which = np.fromiter(map(numbers.__getitem__, [*hashes.tolist(), 0]), np.int64)
+        return cls(list(map(doc.vocab.strings.__getitem__, numbers)), which)
 
     def lowered(self) -> "_Strings":
         return _Strings(list(map(str.lower, self._distinct)), self._which)
