@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, starmap
 from pathlib import Path
@@ -31,7 +31,7 @@ _Batch = tuple[list[Document], ScannedText, splitter.Sentences]
 @dataclass(frozen=True)
 class Chunk:
     name: str
-    documents: Iterable[Document]
+    documents: list[Document]
     workspace: Workspace
     keep_text: bool
 
@@ -47,19 +47,12 @@ def index_chunk(chunk: Chunk) -> Counter[str]:
 
 
 def _write_run(chunk: Chunk, folder: Path) -> Counter[str]:
-    tally: Counter[str] = Counter()
+    english = [document for document in chunk.documents if is_english(document.text)]
+    tally = Counter(documents=len(english), not_english=len(chunk.documents) - len(english))
     writer = RunWriter(folder)
 
-    def english() -> Iterator[Document]:
-        for document in chunk.documents:
-            if is_english(document.text):
-                tally["documents"] += 1
-                yield document
-            else:
-                tally["not_english"] += 1
-
     def added() -> Iterator[_Batch]:
-        for documents, scanned, found in _clean(english(), EXCLUDED.read(chunk.workspace.folder)[:, 0]):
+        for documents, scanned, found in _clean(english, EXCLUDED.read(chunk.workspace.folder)[:, 0]):
             counts = np.bincount(found.verdicts, minlength=len(splitter.DROP_REASONS) + 1).tolist()
             tally.update({reason: counts[verdict] for verdict, reason in splitter.DROP_REASONS.items()})
             tally["sentences"] += counts[splitter.KEPT]
@@ -90,7 +83,7 @@ def _pieces(document: Document) -> Iterator[Document]:
     yield replace(document, text=text[start:]) if start else document
 
 
-def _clean(documents: Iterable[Document], excluded: NDArray[np.uint64]) -> Iterator[_Batch]:
+def _clean(documents: list[Document], excluded: NDArray[np.uint64]) -> Iterator[_Batch]:
     pieces = chain.from_iterable(map(_pieces, documents))
     for batch in batched_by_size(pieces, lambda document: len(document.text), _BATCH_CHARS):
         scanned = ScannedText([document.text for document in batch])

@@ -1,11 +1,10 @@
 """A shard is one input file, or several small ones. It is read in chunks, and each chunk becomes a run."""
 
 import json
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -83,34 +82,16 @@ def index_shard(shard: Shard, pool: Pool = IN_THIS_THREAD, progress: Progress = 
             report["sources"].append({"file": path.name, "bytes": file_size(path), "documents": count})
 
     def chunks() -> Iterator[Chunk]:
-        for batch in _chunked(documents(), progress):
+        for batch in batched_by_size(documents(), lambda it: len(it.text) + _DOCUMENT_CHARS, CHUNK_CHARS):
             report["runs"].append(f"{shard.number}-{len(report['runs'])}")
-            # In this thread a document is indexed as it is read, while the processor's cache still has it.
-            given = list(batch) if pool.executor else batch
-            yield Chunk(report["runs"][-1], given, shard.workspace, shard.keep_text)
-            del given  # Or it would be held while the next is read.
+            yield Chunk(report["runs"][-1], batch, shard.workspace, shard.keep_text)
+            progress.advance(len(batch))
+            del batch  # Or it would be held while the next is read.
 
     report["tally"] = sum(pool.map_unordered(index_chunk, chunks()), Counter())
     with published(shard.marker, racing=True) as path:
         path.write_text(json.dumps(report))
     return shard
-
-
-def _chunked(documents: Iterator[Document], progress: Progress) -> Iterator[Iterator[Document]]:
-    """Each chunk is read as it is used. What is left of it, as when its run exists, is passed over."""
-
-    def chunk(first: Document) -> Iterator[Document]:
-        size = count = 0
-        for document in chain([first], documents):
-            yield document
-            size, count = size + len(document.text) + _DOCUMENT_CHARS, count + 1
-            if size >= CHUNK_CHARS:
-                break
-        progress.advance(count)
-
-    for batch in map(chunk, documents):
-        yield batch
-        deque(batch, maxlen=0)
 
 
 def index_shards(shards: list[Shard], pool: Pool, resources: Resources, progress: Progress) -> None:
