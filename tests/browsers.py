@@ -2,7 +2,9 @@
 
 import shutil
 from itertools import count
+from pathlib import Path
 from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 from selenium import webdriver
 from selenium.common.exceptions import StaleElementReferenceException, TimeoutException
@@ -32,6 +34,11 @@ _PATIENCE_SECONDS = 20
 def find_programs(name):
     """The browser and its driver. None stands for one that is absent."""
     return [next(filter(None, map(shutil.which, names)), None) for names in PROGRAMS[name]]
+
+
+def data_folder(report):
+    """Of the report at a `file://` address."""
+    return Path(url2pathname(urlsplit(report).path)).parent / "data"
 
 
 class Browser:

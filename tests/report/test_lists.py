@@ -1,6 +1,6 @@
 import pytest
 from annotated import annotated
-from browsers import PHONE
+from browsers import PHONE, data_folder
 
 FILLER = "Nothing happened for a while. " * 6
 DOCUMENTS = [
@@ -15,8 +15,15 @@ DOCUMENTS = [
 @pytest.fixture(scope="session")
 def library(publish):
     """Enough documents for the words, texts and entries to lie in several files each."""
-    many = [annotated(f"doc{n}", f"[Ann Lee{n}|p1] saw [Oslo|l1]. {FILLER}") for n in range(2000)]
-    return publish([*many, *DOCUMENTS])
+    many = [annotated(f"doc{n}", f"[Ann Lee{n}|p1] saw [Oslo|l1]. {FILLER}") for n in range(800)]
+    report = publish([*many, *DOCUMENTS])
+    assert all((data_folder(report) / f"{kind}-1.js").exists() for kind in ("words", "texts", "entities"))
+    return report
+
+
+@pytest.fixture(scope="session")
+def shelf(publish):
+    return publish(DOCUMENTS)
 
 
 def test_titles_metadata_and_whole_texts_are_searched(page, library):
@@ -25,7 +32,7 @@ def test_titles_metadata_and_whole_texts_are_searched(page, library):
         ("Obama", ["late", "Obama’s year"]),
         ("obamac", ["care"]),
         ("zoe quist", ["Obama’s year"]),
-        ("lee1999 oslo", ["doc1999"]),
+        ("lee799 oslo", ["doc799"]),
         ("sea wall", ["late", "Obama’s year"]),
         ("zzz", []),
         ("full figures alpha 東京", ["care"]),
@@ -72,7 +79,7 @@ def test_back_and_reload_keep_the_place_in_a_long_list(page, library, route):
         assert page.driver.switch_to.active_element == page.run(link)
 
 
-def test_a_bad_address_is_explained(page, library):
+def test_a_bad_address_is_explained(page, shelf):
     for route in [
         "doc=none",
         "doc=__proto__",
@@ -81,16 +88,16 @@ def test_a_bad_address_is_explained(page, library):
         "entry=length",
         "list=documents&entry=0",
     ]:
-        page.open(f"{library}#{route}")
+        page.open(f"{shelf}#{route}")
         page.says("[role=alert]", "This report has no")
     for route in ["page=99&chain=7-x&at=m9", "page=-4&chain=length", "page=x&at=%E0%A4%A&q=%00"]:
-        page.open(f"{library}#doc=late&{route}")
+        page.open(f"{shelf}#doc=late&{route}")
         page.shows("article", [DOCUMENTS[0].document.text])
 
 
-def test_names_stay_whole_on_a_phone(page, library):
+def test_names_stay_whole_on_a_phone(page, shelf):
     page.resize(PHONE)
-    page.open(library + "#q=house")
+    page.open(shelf + "#q=house")
     lines = page.run(
         "const range = new Range(), name = arguments[0].firstChild;"
         "range.setStart(name, name.data.indexOf('Rep')); range.setEnd(name, name.length);"

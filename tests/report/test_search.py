@@ -1,9 +1,8 @@
-from pathlib import Path
-from urllib.parse import urlencode, urlparse
-from urllib.request import url2pathname
+from urllib.parse import urlencode
 
 import pytest
 from annotated import annotated
+from browsers import data_folder
 from searches import DOCUMENTS, QUERIES
 
 # What the list of documents would show for a query, without waiting for keys and scrolling.
@@ -71,7 +70,7 @@ def test_a_match_leaves_the_mention_under_it_whole_and_can_be_cleared(page, libr
 
 def test_a_load_shows_while_it_lasts_and_a_failed_one_is_tried_again(page, publish):
     report = publish([annotated("story", "[Ann Lee|p1] ran.")])
-    texts = Path(url2pathname(urlparse(report).path)).parent / "data/texts-0.js"
+    texts = data_folder(report) / "texts-0.js"
     hidden = texts.rename(texts.with_suffix(".away"))
     page.open(report + "#doc=story")
     page.says("[role=alert]", "texts-0.js is missing")

@@ -54,9 +54,9 @@ def test_a_link_is_confirmed_denied_redirected_and_each_is_undone(page, visit, f
 def test_pointing_takes_the_keyboard_a_name_in_the_cast_or_unmarked_words(page, visit, file):
     visit("doc=story")
     page.click("mark", "he")
-    page.says("#review", "Does he refer to nothing earlier?")
+    page.says("#review", "he refers to nothing earlier. Is that right?")
     page.press("n", Keys.ESCAPE)
-    page.says("#review", "nothing earlier?")
+    page.says("#review", "Is that right?")
     page.press("p", "s")
     page.says("#alert", "Select the words")
     page.run(
@@ -79,6 +79,7 @@ def test_pointing_takes_the_keyboard_a_name_in_the_cast_or_unmarked_words(page, 
 def test_a_speaker_is_confirmed_denied_or_given(page, visit, file):
     visit("doc=story")
     page.click(".speaker")
+    where = page.box(page.find("#review button"))
     page.says("#review", "Does Mrs Clay say this?")
     known, clay = {"doc_id": "story", "quotation": at(STORY, "“Good\nnight,”")}, at(STORY, "Mrs Clay", 1)
     said = []
@@ -90,6 +91,7 @@ def test_a_speaker_is_confirmed_denied_or_given(page, visit, file):
         page.click("#review button", label)
         said.append(known | verdict)
         holds(page, file, *said)
+        assert len(said) > 1 or page.box(page.find("#review button")) == where
     page.button("Said by someone unknown").click()
     page.press("p")
     page.click("mark", "Ann")

@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 
 from corefine.cli import resolve
 from corefine.cli.main import app
+from corefine.corrections import Correction, Words, append_correction
 from corefine.review.command import applying_command
 from corefine.run.settings import Settings
 from corefine.tables.folder import RESULTS_FORMAT, Results, open_results
@@ -43,12 +44,14 @@ def test_a_correction_in_the_browser_reaches_the_results(page, tmp_path):
         page.click("button", "Rename")
         page.press("Lisboa", Keys.ENTER)
         page.click("#tabs a", "Corrections (2, not yet applied)")
+        append_correction(out / "corrections.jsonl", Correction("same_as", "deal", Words(0, 3, "Her")))
 
         run(*shlex.split(page.find("code").text)[1:], "--workers", 1)
         [resolved] = open_results(out).read("documents")["resolved_text"].to_pylist()
         assert resolved == TEXT.replace("She", other)
         page.run("dispatchEvent(new Event('focus'))")
-        page.says("main", "The results have been updated with these.")
+        page.says("main", "The results have been updated with these, except for 1")
+        page.says(".fault", "is 'Mar', not 'Her'")
         page.click("#tabs a", "Entities")
         page.find("td a", "Lisboa")
         page.click("#tabs a", "Measure")
@@ -57,7 +60,7 @@ def test_a_correction_in_the_browser_reaches_the_results(page, tmp_path):
         page.click("mark[data-verdict=✓]", "She")
         page.says("#details", f"She refers back to {other} (correction")
     run(*first, "--force")
-    assert len(lines_of(out / "corrections.jsonl")) == 2
+    assert len(lines_of(out / "corrections.jsonl")) == 3
 
 
 def test_the_command_repeats_every_option(monkeypatch):

@@ -24,8 +24,8 @@ function proposalFor(content, mark) {
 }
 
 function questionOf(isQuotation, words, otherWords) {
-  if (isQuotation) return otherWords ? ["Does ", inQuotes(otherWords), " say this?"] : "Is the speaker nobody in the text?";
-  return ["Does ", inQuotes(words), otherWords ? [" mean ", inQuotes(otherWords)] : " refer to nothing earlier", "?"];
+  if (isQuotation) return otherWords ? ["Does ", inQuotes(otherWords), " say this?"] : "No speaker was found. Is that right?";
+  return otherWords ? ["Does ", inQuotes(words), " mean ", inQuotes(otherWords), "?"] : [inQuotes(words), " refers to nothing earlier. Is that right?"];
 }
 
 // The words that the reader has selected on the page, which starts at `start` in the text.

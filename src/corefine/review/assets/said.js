@@ -36,7 +36,9 @@ const keyOf = (event) => isPlainKey(event) && !event.repeat && event.key.toUpper
 const placeLink = ([doc, [start, end]], ...label) => link({ doc, span: `${start}-${end}` }, ...label);
 
 function howToApply() {
-  if (state.isApplied) return state.corrections.length > 0 && element("p", {}, "The results have been updated with these.");
+  const faults = state.corrections.filter(({ fault }) => fault).length;
+  const applied = ["The results have been updated with these", faults > 0 && `, except for ${number(faults)} marked below`, "."];
+  if (state.isApplied) return state.corrections.length > 0 && element("p", {}, applied);
   const command = element("code", {}, state.command);
   return [
     element("p", {}, "The results do not have the latest changes yet. This command applies them, and the review can stay open:"),
