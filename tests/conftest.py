@@ -4,6 +4,14 @@ from threadpoolctl import threadpool_limits
 import corefine
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _no_waiting_for_the_disk():
+    """No test cuts the power, and the tests write thousands of small files."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("os.fsync", lambda _: None)
+        yield
+
+
 @pytest.fixture(scope="session")
 def parser():
     from corefine.parse.parser import load_parser

@@ -136,16 +136,17 @@ class MemoryWatch:
         self.peak = max(self.peak, tracemalloc.get_traced_memory()[0] + pa.total_allocated_bytes())
 
 
-def test_memory_is_flat_over_ten_times_the_documents(tmp_path, monkeypatch):
+def test_memory_is_flat_over_ten_times_the_documents(write_collection, tmp_path, monkeypatch):
     monkeypatch.setattr(checkpoints, "MAX_PART_CHARS", 200_000)
-    peaks = []
+    chosen, peaks = FakeSettings(any_language=True), []
+    # Whatever a run loads once must not count for the smaller collection alone.
+    run([write_collection(1)], tmp_path / "first")
     for n_documents in (100, 1000):
         source, watch = tmp_path / "in.jsonl", MemoryWatch()
-        source.write_text(
-            (json.dumps({"text": "Nils and the sea. " + "and the sea " * 1000}) + "\n") * n_documents
-        )
+        # One long word, since each object that is made takes long to trace.
+        source.write_text((json.dumps({"text": "Nils and the " + "sea" * 4000}) + "\n") * n_documents)
         tracemalloc.start()
-        run_collection([source], tmp_path / str(n_documents), FakeSettings(), workers=1, progress=watch)
+        run_collection([source], tmp_path / str(n_documents), chosen, workers=1, progress=watch)
         tracemalloc.stop()
         peaks.append(watch.peak)
     # The larger collection has 11 MB more text.

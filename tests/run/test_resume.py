@@ -2,9 +2,11 @@
 
 import errno
 import io
+import json
 import os
 import random
 import resource
+import shutil
 import signal
 import subprocess
 import sys
@@ -19,6 +21,7 @@ from stopping import Killed, stop_at_change
 
 from corefine.errors import CorefineError
 from corefine.read.inputs import find_inputs
+from corefine.run import batching, checkpoints
 from corefine.run.collection import run_collection
 from corefine.tables.folder import open_results
 
@@ -73,12 +76,17 @@ def finishes_right(tmp_path, contents):
 
 
 @pytest.mark.parametrize("force", [False, True])
-def test_a_stop_before_every_change_to_the_folder(write_collection, tmp_path, finishes_right, force):
-    source = write_collection(65)
+def test_a_stop_before_every_change_to_the_folder(
+    write_collection, tmp_path, monkeypatch, finishes_right, force
+):
+    monkeypatch.setattr(batching, "BATCH_CHARS", 1)
+    monkeypatch.setattr(checkpoints, "MIN_PART_CHARS", 3_000)
+    source, old = write_collection(3), tmp_path / "old"
+    run_collection([write_collection(1, "old.jsonl")], old, SETTINGS, workers=1)
     for step in range(100):
         out = tmp_path / f"out-{step}"
         if force:
-            run_collection([write_collection(3, "old.jsonl")], out, SETTINGS, workers=1)
+            shutil.copytree(old, out)
         with pytest.MonkeyPatch.context() as patch:
             stop_at_change(patch, step)
             try:
@@ -87,7 +95,7 @@ def test_a_stop_before_every_change_to_the_folder(write_collection, tmp_path, fi
             except Killed:
                 pass
         finishes_right(source, out, force)
-    assert 15 < step < 99
+    assert 15 < step < 99 and open_results(out).n_parts == 2
 
 
 def test_kills_at_random_points_leave_no_worker_and_lose_nothing(write_collection, tmp_path, finishes_right):
@@ -174,6 +182,10 @@ def test_a_resume_with_anything_changed_is_refused(write_collection, tmp_path, m
     )
     refused("the input .*more.jsonl is new", [source, write_collection(1, "more.jsonl")])
     refused("the input .*in.jsonl is gone", [tmp_path / "more.jsonl"])
+    claim = json.loads(before["unfinished.json"])
+    with monkeypatch.context() as patch:
+        patch.setattr("corefine.run.collection.make_plan", lambda *_: claim | {"format_version": 99})
+        refused("another release began it")
     model.write_text("second")
     refused("the model has changed")
     write_collection(141)

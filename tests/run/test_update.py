@@ -257,8 +257,8 @@ def test_version_4_results_are_updated(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("package", ["tokenizers", "resiliparse"])
 def test_another_version_of_a_library_is_refused(out, monkeypatch, package):
-    real = metadata.version
-    monkeypatch.setattr(metadata, "version", lambda name: "0" if name == package else real(name))
+    real = plan._version
+    monkeypatch.setattr(plan, "_version", lambda name: "0" if name == package else real(name))
     with pytest.raises(CorefineError, match=f"the version of {package}"):
         run(Path("in"), out, update=True)
 
@@ -271,7 +271,7 @@ def test_a_module_from_another_distribution_has_its_version(monkeypatch):
 
     monkeypatch.setattr(metadata, "version", version)
     monkeypatch.setattr(metadata, "packages_distributions", lambda: {"onnxruntime": ["onnxruntime-gpu"]})
-    assert plan.make_plan([], SETTINGS)["versions"]["onnxruntime"] == "7"
+    assert plan._version.__wrapped__("onnxruntime") == "7"
 
 
 def test_a_reader_stops_when_an_update_lands(write_collection, tmp_path):

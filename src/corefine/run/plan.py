@@ -2,6 +2,7 @@
 
 import platform
 from collections.abc import Sequence
+from functools import cache
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
@@ -36,6 +37,7 @@ def make_plan(files: Sequence[Path], settings: Settings) -> Plan:
     }
 
 
+@cache
 def _version(package: str) -> str | None:
     """None for an extra that is not installed."""
     try:
@@ -56,6 +58,8 @@ def checksum_of(path: Path) -> str | None:
 
 def first_difference(before: Plan, now: Plan) -> str | None:
     """Why `now` cannot continue `before`."""
+    if before.get("format_version") != now["format_version"]:
+        return "another release began it"
     for name in sorted(before["inputs"].keys() | now["inputs"].keys()):
         if name not in now["inputs"]:
             return f"the input {name} is gone"
