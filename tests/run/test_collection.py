@@ -208,6 +208,7 @@ def test_a_users_own_files_are_never_in_danger(write_collection, tmp_path, conte
 def test_results_inside_the_input_folder_are_not_input(write_collection, tmp_path):
     write_collection(3)
     run([tmp_path], tmp_path / "out", exports=("jsonl",))
+    (tmp_path / "out" / "corrections.jsonl").write_text('{"doc_id": "d0"}')
     again = run([tmp_path], tmp_path / "out", force=True).results
     assert (again.run["rows"]["documents"], again.run["rows"]["errors"]) == (3, 0)
 

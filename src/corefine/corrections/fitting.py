@@ -12,7 +12,7 @@ import orjson
 
 from corefine.corrections.file import read_corrections
 from corefine.source import Span
-from corefine.source.correction import Correction, Words
+from corefine.source.correction import SUBJECTS, Correction, Words
 
 UNAPPLIED = "unapplied_corrections"
 """The key under which a catalogue's manifest and the service's answer list them."""
@@ -66,10 +66,11 @@ def misplacement(doc_id: str, words: Words, text: str | None) -> str:
 
 
 def fit(corrections: Sequence[Correction], text: str) -> tuple[list[Correction], list[Unapplied]]:
-    """Those of one document that can be applied, and the rest. Mentions may only nest, so of two that
-    cross, the later one stands."""
+    """Those of one document that stand, and those that cannot be applied. One that a later line overrules
+    is neither. Mentions may only nest, so of two that cross, the later one stands."""
     usable: list[Correction] = []
     unapplied: list[Unapplied] = []
+    settled: set[object] = set()
     taken, n_taken = np.zeros((2 * len(corrections), 2), np.int64), 0
     for each in reversed(corrections):
         if lost := next((place for place in each.places() if not place[1].are_in(text)), None):
@@ -80,12 +81,21 @@ def fit(corrections: Sequence[Correction], text: str) -> tuple[list[Correction],
             unapplied.append(Unapplied(each.line, "its mention holds no word"))
             continue
         taken[n_taken : n_taken + len(spans)] = np.reshape(spans, (-1, 2))
-        if any(crosses(span, taken[: n_taken + len(spans)]) for span in spans):
+        if (questions := _questions(each)) & settled:
+            settled |= questions
+        elif any(crosses(span, taken[: n_taken + len(spans)]) for span in spans):
             unapplied.append(Unapplied(each.line, "its mention overlaps another that is corrected"))
         else:
             usable.append(each)
+            settled |= questions
             n_taken += len(spans)
     return usable[::-1], unapplied[::-1]
+
+
+def _questions(correction: Correction) -> set[object]:
+    """What it settles. A mention has one link and a quotation one speaker, and a pair is right or wrong."""
+    pair = SUBJECTS[correction.kind], frozenset((correction.subject, correction.other))
+    return {pair} if correction.kind.startswith("not_") else {pair, (correction.kind, correction.subject)}
 
 
 def crosses(span: Span, others: np.ndarray) -> bool:

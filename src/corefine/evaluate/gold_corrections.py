@@ -53,7 +53,7 @@ def add_corrections(marking: Marking, path: Path, places: Sequence[Path]) -> Non
     marking.stale += stale
     marking.n_of_catalogue += len(every.of_catalogue)
     marking.documents += (
-        MarkedDocument(doc_id, sources[doc_id], tuple(_mark(each, path) for each in _not_overruled(own)))
+        MarkedDocument(doc_id, sources[doc_id], tuple(_mark(each, path) for each in own))
         for doc_id, own in standing.items()
     )
 
@@ -81,20 +81,6 @@ def _sources(places: Sequence[Path], wanted: Collection[str]) -> Iterator[tuple[
         for item in read_documents(file, name=name):
             if isinstance(item, Document) and item.doc_id in wanted:
                 yield item.doc_id, item.as_source()
-
-
-def _not_overruled(corrections: list[Correction]) -> list[Correction]:
-    """A mention has one antecedent and a quotation one speaker, and a pair is either right or wrong."""
-    kept = []
-    said: set[object] = set()
-    for each in reversed(corrections):
-        claims: set[object] = {frozenset((each.subject, each.other))}
-        if not each.kind.startswith("not_"):
-            claims.add((each.kind, each.subject))
-        if not claims & said:
-            kept.append(each)
-            said |= claims
-    return kept[::-1]
 
 
 def _mark(correction: Correction, path: Path) -> Mark:

@@ -15,7 +15,7 @@ from corefine.source.correction import SUBJECTS
 
 
 def with_corrected_mentions(source: Source) -> Source:
-    """Only the corrections that fit remain, and what they name is a mention, found or not."""
+    """Only the corrections that stand remain, and what they name is a mention, found or not."""
     if not source.corrections:
         return source
     usable, _ = fit(source.corrections, source.text)
@@ -29,11 +29,7 @@ def with_corrected_it(analysis: Analysis, source: Source) -> Analysis:
     """An *it* that the user has linked refers to something."""
     if not source.corrections:
         return analysis
-    last_word = {each.subject: each for each in source.corrections if each.kind == "same_as"}
-    speakers = [each for each in source.corrections if each.kind == "speaker"]
-    linked = {
-        span for each in (*last_word.values(), *speakers) if each.other for span in each.mention_spans()
-    }
+    linked = {span for each in source.corrections if each.confirms for span in each.mention_spans()}
     decisions = {
         token: replace(it, label="referential", probability=0.0, reason="A correction links it.")
         if it.label != "referential" and (it.start, it.end) in linked

@@ -1,6 +1,7 @@
 """Chains that are being redrawn by a user's word on single mentions.
 
 A mention that moves takes along what hangs on it alone. The rest of its old chain stays together.
+The user's word on a mention comes at most once, since `fit` leaves out what is overruled.
 """
 
 from collections import defaultdict
@@ -30,7 +31,6 @@ class Redrawing:
         self._said_of: defaultdict[int, set[int]] = defaultdict(set)
 
     def link(self, mention: int, other: int) -> None:
-        self._unsay(mention)
         if self.groups[mention] != self.groups[other]:
             # "The firm is Acme" says so of all that was known as the firm.
             opens_chain = not self._markables[mention].pronoun and self._members(mention)[0] == mention
@@ -40,14 +40,13 @@ class Redrawing:
 
     def tie(self, mention: int, other: int) -> None:
         """Only what the user has linked to it goes along."""
-        self.move(self._tied([mention]), self.groups[other])
+        self.move(self.tied([mention]), self.groups[other])
         self.said[mention] = other
         self._said_of[other].add(mention)
 
     def unlink(self, mention: int) -> None:
         """It opens a chain. A pronoun also leaves the nouns that come after it."""
-        self._unsay(mention)
-        for earlier in [each for each in self._tied([mention]) if each < mention]:
+        for earlier in [each for each in self.tied([mention]) if each < mention]:
             self._unsay(earlier)
         if self._markables[mention].pronoun or self._members(mention)[0] != mention:
             self.move(self._with_followers([mention]))
@@ -55,14 +54,15 @@ class Redrawing:
 
     def untie(self, mention: int, other: int) -> None:
         """Take back one of the user's links, if by those the two are one."""
-        for each in (mention, other):
-            if other in self._tied([mention]):
+        # The link that goes must lie between the two.
+        for each in (other, mention) if self._leads(other, mention) else (mention, other):
+            if other in self.tied([mention]):
                 self._unsay(each)
 
     def part(self, mention: int, other: int) -> None:
         """Nothing happens if the user's own links make them one."""
-        if self.groups[mention] == self.groups[other] and other not in (tied := self._tied([mention])):
-            self.move(self._with_followers(tied, staying=self._tied([other])))
+        if self.groups[mention] == self.groups[other] and other not in (tied := self.tied([mention])):
+            self.move(self._with_followers(tied, staying=self.tied([other])))
 
     def move(self, mentions: Iterable[int], group: int | None = None) -> None:
         """By default to a new chain."""
@@ -120,11 +120,19 @@ class Redrawing:
         own = self.groups[mention]
         return [number for number, group in enumerate(self.groups) if group == own]
 
+    def _leads(self, mention: int | None, to: int) -> bool:
+        """By the user's links, which may run in a circle."""
+        seen = set()
+        while mention is not None and mention not in seen:
+            seen.add(mention)
+            mention = self.said.get(mention)
+        return to in seen
+
     def _unsay(self, mention: int) -> None:
         if (other := self.said.pop(mention, None)) is not None:
             self._said_of[other].discard(mention)
 
-    def _tied(self, mentions: Iterable[int]) -> set[int]:
+    def tied(self, mentions: Iterable[int]) -> set[int]:
         """With all that the user's links make one with them."""
         found = set(waiting := list(mentions))
         while waiting:
@@ -135,7 +143,7 @@ class Redrawing:
         return found
 
     def _with_followers(self, mentions: Iterable[int], staying: Iterable[int] = ()) -> set[int]:
-        found, staying = self._tied(mentions), set(staying)
+        found, staying = self.tied(mentions), set(staying)
         waiting = list(found)
         brought = {self._words[mention] for mention in found & self._brings_word}
         while waiting:
@@ -146,7 +154,7 @@ class Redrawing:
                     and not (mention in found or mention in staying or mention in self.said)
                     and self._follows(mention, leader, brought)
                 ):
-                    new = self._tied([mention]) - found
+                    new = self.tied([mention]) - found
                     waiting += new
                     found |= new
         return found

@@ -1,11 +1,12 @@
 """Quotations with the speakers that a user gave them, and the *I* and *you* that follow from those."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from corefine.corrections.fitting import crosses
 from corefine.link.links import Linked, Utterance
 from corefine.overrule.chains import Redrawing
 from corefine.parse.syntax import Syntax
@@ -19,7 +20,8 @@ def respoken(
     syntax: Syntax, linked: Linked, chains: Redrawing, verdicts: Sequence[Verdict], parted: set[int]
 ) -> tuple[Utterance, ...]:
     """`linked` is as the models left it, and `chains` has the corrected links. The user has said of the
-    `parted` mentions what they are not, so no speaker takes them along."""
+    `parted` mentions what they are not, so no speaker takes them along. Nor does one take an *I* that the
+    user has linked to a noun."""
     utterances = list(linked.utterances)
     numbers = {_core(syntax, each.first, each.stop): number for number, each in enumerate(utterances)}
     models = dict(enumerate(utterances))
@@ -39,14 +41,23 @@ def respoken(
                 mention
                 for mention in mentions[family]
                 if not (mention in chains.said or mention in parted)
+                and all(linked.markables[each].is_participant for each in chains.tied([mention]))
                 and (old_groups[mention] == old_groups[old] if isinstance(old, int) else family == "i")
             ]
             if new is not None and family == "i" and now is not before:
                 for mention in following:
                     chains.tie(mention, new)
             elif new is not None or old is not None:
-                chains.move(following, None if new is None else chains.groups[new])
-    return tuple(sorted(utterances, key=lambda each: (each.first, -each.stop)))
+                chains.move(chains.tied(following), None if new is None else chains.groups[new])
+    return tuple(sorted(_nested(utterances, len(models)), key=lambda each: (each.first, -each.stop)))
+
+
+def _nested(utterances: list[Utterance], n_found: int) -> Iterator[Utterance]:
+    """Without those that cross a later one that the user made. The user's follow the first `n_found`."""
+    spans = np.reshape([(each.first, each.stop) for each in utterances], (-1, 2))
+    for number, each in enumerate(utterances):
+        if not crosses((each.first, each.stop), spans[max(number, n_found) :]):
+            yield each
 
 
 def _judged(said: Utterance, mention: int | None, speaks: bool, groups: list[int]) -> Utterance:

@@ -23,7 +23,7 @@ from corefine.run.update import Update
 from corefine.run.writing import NothingProcessed, Run
 from corefine.storage.files import remove
 from corefine.tables.folder import Results, open_results
-from corefine.tables.replacement import staging_of
+from corefine.tables.replacement import DEFAULT_CORRECTIONS, staging_of
 from corefine.workers.progress import SILENT, Progress
 
 
@@ -58,7 +58,7 @@ def run_collection(
         # Only stored documents can be brought up to date, so this says if there are none.
         open_results(folder)
     advice = Advice(settings)
-    files = find_inputs(paths, settings.corrections)
+    files = find_inputs(paths, settings.corrections or folder / DEFAULT_CORRECTIONS)
     with open_output(folder) as output:
         if output.holds_results and not (force or update):
             or_update = ", bring them up to date with --update" if settings.command == "resolve" else ""
