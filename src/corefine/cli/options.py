@@ -1,12 +1,17 @@
 """Options that several commands share."""
 
+from collections.abc import Mapping
+from dataclasses import fields
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from corefine.rewrite.policy import REPLACEABLE
+
+if TYPE_CHECKING:
+    from corefine.run.settings import Settings
 
 Workers = Annotated[int | None, typer.Option(min=1, help="Worker processes.", show_default="all cores")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
@@ -53,3 +58,13 @@ class CorefMethod(StrEnum):
 Method = Annotated[
     CorefMethod, typer.Option(help="The trained model, the paper's method or one decision tree.")
 ]
+
+
+def settings_of(command: str, options: Mapping[str, Any]) -> "Settings":
+    """Takes each of a command's options that has the name of a setting or of an export."""
+    from corefine.run.settings import Settings
+
+    chosen = {field.name: options[field.name] for field in fields(Settings) if field.name in options}
+    chosen["method"], chosen["replace"] = str(options["method"]), tuple(options.get("replace") or ())
+    exports = tuple(name for name in ("jsonl", "jsonlines", "corefud") if options.get(name))
+    return Settings(command, **chosen, exports=exports)

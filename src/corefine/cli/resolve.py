@@ -28,6 +28,7 @@ from corefine.cli.options import (
     Scheduler,
     TextColumn,
     Workers,
+    settings_of,
 )
 from corefine.rewrite.policy import MIN_CONFIDENCE
 
@@ -81,8 +82,6 @@ def resolve(
     force: Force = False,
 ) -> None:
     """Find the mentions and entities of documents, and write them as tables. Run it again to resume."""
-    from corefine.run.settings import Settings
-
     if update and force:
         raise typer.BadParameter("--update keeps what is unchanged, and --force does not. Give one of them.")
     if prune and not update:
@@ -91,22 +90,7 @@ def resolve(
         raise typer.BadParameter("Name an INPUT. Only --update without --prune needs none.")
     if output == STANDARD_OUTPUT and (update or jsonlines or corefud):
         raise typer.BadParameter("--update, --jsonlines and --corefud need a folder. Name one with -o.")
-    settings = Settings(
-        "resolve",
-        method.value,
-        index,
-        model,
-        gender_table=gender_table,
-        names=names,
-        corrections=corrections,
-        min_confidence=min_confidence,
-        replace=tuple(replace or ()),
-        text_column=text_column,
-        id_column=id_column,
-        any_language=any_language,
-        fast=fast,
-        exports=("jsonl",) * jsonl + ("jsonlines",) * jsonlines + ("corefud",) * corefud,
-    )
+    settings = settings_of("resolve", locals())
     _run(inputs or [], output, settings, workers, scheduler, force, update, prune)
 
 
@@ -134,21 +118,7 @@ def it(
     force: Force = False,
 ) -> None:
     """Say of each "it" in documents whether it refers to anything. Run it again to resume."""
-    from corefine.run.settings import Settings
-
-    settings = Settings(
-        "it",
-        method,
-        index,
-        model,
-        backend=backend,
-        paper_constants=paper_constants,
-        text_column=text_column,
-        id_column=id_column,
-        any_language=any_language,
-        fast=fast,
-        exports=("jsonl",) * jsonl,
-    )
+    settings = settings_of("it", locals())
     _run(inputs, output, settings, workers, scheduler, force)
 
 
@@ -171,7 +141,7 @@ def explain(
     from corefine.errors import CorefineError
     from corefine.read.language import is_english
     from corefine.read.streams import decode
-    from corefine.run.settings import NOT_ENGLISH, Settings
+    from corefine.run.settings import NOT_ENGLISH
     from corefine.workers.processes import use_one_thread
 
     if Path(text).suffix and os.path.isfile(text):  # noqa: PTH113 - Path.is_file raises on a long text
@@ -180,17 +150,7 @@ def explain(
     if not any_language and not is_english(text):
         raise CorefineError(f"{text[:40]!r} is {NOT_ENGLISH}.")
     use_one_thread()
-    settings = Settings(
-        "resolve",
-        method.value,
-        index,
-        model,
-        gender_table=gender_table,
-        names=names,
-        fast=fast,
-        min_confidence=min_confidence,
-        replace=tuple(replace or ()),
-    )
+    settings = settings_of("resolve", locals())
     [resolution] = settings.load_engine().stream([text])
     if as_json:
         from corefine.run.exports import json_line

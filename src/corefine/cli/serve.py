@@ -22,6 +22,7 @@ from corefine.cli.options import (
     Names,
     Replace,
     TextColumn,
+    settings_of,
 )
 from corefine.errors import CorefineError
 from corefine.rewrite.policy import MIN_CONFIDENCE
@@ -73,23 +74,8 @@ def serve(
     from corefine.serve.listening import listen
 
     listener = listen(host, port, allow_host or ())
-    from corefine.run.settings import Settings
     from corefine.serve.service import run_service
 
-    settings = Settings(
-        "resolve",
-        method.value,
-        index,
-        model,
-        gender_table=gender_table,
-        names=names,
-        corrections=corrections,
-        min_confidence=min_confidence,
-        replace=tuple(replace or ()),
-        text_column=text_column,
-        id_column=id_column,
-        any_language=any_language,
-        fast=fast,
-    )
+    settings = settings_of("resolve", locals())
     ready = f"Serving on {listener.url} with {counted(workers, 'worker')}. Ctrl-C stops it."
     run_service(listener, settings, workers, queue, lambda: say(ready))
