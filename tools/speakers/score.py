@@ -17,7 +17,9 @@ from material import SpokenText, as_transcript, gum
 import corefine
 from corefine.evaluate.markdown import markdown_table
 from corefine.mentions.pronouns import PRONOUNS
-from corefine.pipeline import Resolver
+from corefine.methods import LearnedMethod
+from corefine.parse.parser import load_parser
+from corefine.parse.syntax import Syntax
 from corefine.results import Resolution
 from corefine.speakers.parties import link_parties
 from corefine.speakers.turn_links import link_turns
@@ -78,12 +80,10 @@ def labelled_pronouns(gold: SpokenText) -> dict[int, str]:
     }
 
 
-def sign_outcomes(resolver: Resolver, text: str, names: dict[int, str]) -> Iterator[tuple[Sign, bool]]:
+def sign_outcomes(method: LearnedMethod, text: str, names: dict[int, str]) -> Iterator[tuple[Sign, bool]]:
     """For each marked pronoun to which a sign gives a name."""
-    analysis, linked = resolver.link_before_speakers(text)
-    syntax, voices = analysis.syntax, analysis.voices
-    if linked is None:
-        return
+    [analysis] = method.analyse([Syntax(*load_parser().parse([text]))])
+    [linked], syntax, voices = method.linker.link([analysis]), analysis.syntax, analysis.voices
     linked = link_parties(syntax, voices, linked)
     linked = link_turns(syntax, voices, linked) if voices.turns else linked
     sign_of = {sign.chance: sign for sign in Sign}
@@ -111,10 +111,10 @@ def sign_outcomes(resolver: Resolver, text: str, names: dict[int, str]) -> Itera
             yield sign_of[chance], name in text[slice(*syntax.parsed.offsets(named.first, named.stop))]
 
 
-def print_signs(resolver: Resolver, texts: list[SpokenText]) -> None:
+def print_signs(method: LearnedMethod, texts: list[SpokenText]) -> None:
     results = defaultdict(list)
     for text, names in [*((gold.text, labelled_pronouns(gold)) for gold in texts), *written_samples()]:
-        for sign, right in sign_outcomes(resolver, text, names):
+        for sign, right in sign_outcomes(method, text, names):
             results[sign].append(right)
     # Laplace's rule keeps a sign that was right in a few cases short of certainty.
     rows = [
@@ -134,7 +134,7 @@ def main() -> None:
     texts = [text for document in gum(options.data, options.split) if (text := as_transcript(*document))]
     resolver, results = corefine.load(fast=options.fast), defaultdict(list)
     if options.signs:
-        print_signs(resolver, texts)
+        print_signs(resolver.method, texts)
         return
     for gold in texts:
         for kind, right in outcomes(gold, resolver.resolve(gold.text)):
