@@ -12,6 +12,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 
 import psutil
+from stopping import hear_ctrl_c
 
 REAL = [sys.executable, "-c", "from corefine.cli.main import main; main()"]
 FAKE = [sys.executable, str(Path(__file__).with_name("fake_engine.py"))]
@@ -65,6 +66,7 @@ def serving(program, folder, *options, command="serve", **variables):
             stderr=file,
             env=os.environ | {"COREFINE_TOKEN": ""} | variables,
             start_new_session=True,
+            preexec_fn=hear_ctrl_c,
         )
     try:
         eventually(lambda: "Serving on" in log.read_text() or process.poll() is not None)

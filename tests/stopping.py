@@ -1,5 +1,6 @@
-"""Stop a run between any two changes to its folder."""
+"""Stop a run by Ctrl-C, or between any two changes to its folder."""
 
+import signal
 from pathlib import Path
 
 from corefine.run.output import LOCK
@@ -7,6 +8,11 @@ from corefine.run.output import LOCK
 
 class Killed(BaseException):
     pass
+
+
+def hear_ctrl_c():
+    """A background job ignores it, and so would its children."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def stop_at_change(monkeypatch, step, error=Killed):

@@ -17,7 +17,7 @@ import fake_engine
 import psutil
 import pytest
 from fake_engine import FakeSettings
-from stopping import Killed, stop_at_change
+from stopping import Killed, hear_ctrl_c, stop_at_change
 
 from corefine.errors import CorefineError
 from corefine.read.inputs import find_inputs
@@ -26,11 +26,6 @@ from corefine.run.collection import run_collection
 from corefine.tables.folder import open_results
 
 SETTINGS = FakeSettings(exports=("jsonl",))
-
-
-def hear_ctrl_c():
-    """A background job ignores it, and so would its children."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def start(source, out, *options, preexec_fn=hear_ctrl_c, **environment):
