@@ -26,11 +26,8 @@ Labels = dict[str, dict[tuple[str, ...], float]]
 
 class Case(NamedTuple):
     question: str
-    names: tuple[str, ...]
     values: Values
     label: float
-    n_documents: int
-    """In its collection."""
 
 
 def label_key(form: Form) -> str:
@@ -67,7 +64,7 @@ def cases_of(texts: Sequence[Text], knowledge: Knowledge, labels: Labels, with_j
         if gold and any(_is_a_name(form, identity, knowledge) for _, identity in gold):
             junk = 0
         if junk is not None and with_junk:
-            yield Case(JUNK, (form.spelling,), name_features(form, knowledge), junk, len(texts))
+            yield Case(JUNK, name_features(form, knowledge), junk)
         if form.n_documents > 1 and not junk:
             key = (label_key(form),)
             same = (
@@ -76,16 +73,14 @@ def cases_of(texts: Sequence[Text], knowledge: Knowledge, labels: Labels, with_j
                 else None
             )
             if (same := same if borne else labels[SPREAD].get(key)) is not None:
-                yield Case(
-                    SPREAD, key, spread_features(form, name_features(form, knowledge)), same, len(texts)
-                )
+                yield Case(SPREAD, spread_features(form, name_features(form, knowledge)), same)
     for _, form, pairs in new_pairs(database, knowledge):
         for other, values in pairs:
             key = tuple(sorted((label_key(form), label_key(other))))
             gold_pairs = product(borne.get(form.form, ()), borne.get(other.form, ()))
             same = _agreement(gold_pairs) if borne else labels[PAIR].get(key)
             if same is not None:
-                yield Case(PAIR, key, values, same, len(texts))
+                yield Case(PAIR, values, same)
 
 
 def _is_a_name(form: Form, identity: Hashable, knowledge: Knowledge) -> bool:

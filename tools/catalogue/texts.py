@@ -1,4 +1,4 @@
-"""Resolved documents with their gold, and the join of any few of them in memory."""
+"""Resolved documents with their gold, and the score of a catalogue against it."""
 
 import sqlite3
 import zlib
@@ -9,9 +9,7 @@ from pathlib import Path
 
 from corefine.catalogue.bearers import Row
 from corefine.catalogue.collect import COLUMNS, NAME_TABLES, Names, add_names, collect
-from corefine.catalogue.join import join_entities
 from corefine.catalogue.judging import VERDICT_TABLES
-from corefine.catalogue.model import CatalogueModel
 from corefine.evaluate.gold import GoldDocument
 from corefine.tables.by_document import read_document_rows
 from corefine.tables.folder import open_results
@@ -82,13 +80,6 @@ def database_of(texts: Sequence[Text]) -> sqlite3.Connection:
     for doc, text in enumerate(texts):
         add_names(database, doc, zlib.crc32(text.doc_id.encode()), text.names)
     return database
-
-
-def entries_of(texts: Sequence[Text], model: CatalogueModel) -> dict[Chain, Hashable]:
-    database = database_of(texts)
-    join_entities(database, model)
-    rows = database.execute("SELECT doc, entity_id, key, scope FROM entities")
-    return {(doc, entity_id): (key, scope) for doc, entity_id, key, scope in rows}
 
 
 def b_cubed(texts: Sequence[Text], entries: dict[Chain, Hashable]) -> dict[str, list[float]]:

@@ -8,7 +8,7 @@ FOLDER must hold the counts that count_names.py writes.
 import argparse
 import random
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -75,11 +75,11 @@ def training_cases(sources: Sequence[list[Text]], knowledge: Knowledge) -> list[
     return cases
 
 
-def train_forests(cases: list[Case], reads: Callable[[str], bool] = bool) -> dict[str, str]:
+def train_forests(cases: list[Case]) -> dict[str, str]:
     forests = {}
     for question, rounds in _ROUNDS.items():
         asked = [case for case in cases if case.question == question]
-        names = list(filter(reads, asked[0].values))
+        names = list(asked[0].values)
         forests[question] = Booster(threads=1).fit(
             names,
             np.array([[case.values[name] for name in names] for case in asked], np.float32),

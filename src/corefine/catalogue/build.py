@@ -4,7 +4,6 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from itertools import islice
 from pathlib import Path
 
 import pyarrow as pa
@@ -23,6 +22,7 @@ from corefine.corrections import Corrections
 from corefine.errors import CorefineError
 from corefine.storage.files import published
 from corefine.tables.folder import Results, open_results
+from corefine.workers.batches import batched
 
 _TABLES = """
 CREATE TABLE main.documents (doc INTEGER PRIMARY KEY, doc_id, part, n_mentions);
@@ -101,5 +101,5 @@ def _write_tables(database: sqlite3.Connection, folder: Path) -> None:
 
 
 def _write(path: Path, schema: pa.Schema, rows: Iterator[tuple]) -> None:
-    batches = iter(lambda: list(islice(rows, store.ROW_GROUP_ROWS)), [])
+    batches = batched(rows, store.ROW_GROUP_ROWS)
     store.write_table(path, schema, (store.table_of(batch, schema) for batch in batches))

@@ -1,4 +1,4 @@
-"""What the trees read, in training and in use. A feature from the crawl has `crawl` in its name."""
+"""What the trees read, in training and in use."""
 
 from collections.abc import Collection, Iterator
 from typing import NamedTuple

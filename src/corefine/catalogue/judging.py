@@ -8,9 +8,8 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from dataclasses import fields
 from functools import lru_cache
-from itertools import islice, takewhile
+from itertools import takewhile
 from operator import attrgetter
-from typing import TypeVar
 
 import orjson
 
@@ -19,8 +18,7 @@ from corefine.catalogue.forms import ENTRY_CLASSES, MOST_BEARERS, Form, Sample, 
 from corefine.catalogue.knowledge import Knowledge
 from corefine.catalogue.model import JUNK, PAIR, SPREAD, CatalogueModel
 from corefine.catalogue.spellings import read_name
-
-Item = TypeVar("Item")
+from corefine.workers.batches import batched
 
 VERDICT_TABLES = """
 CREATE TABLE {schema}.forms (
@@ -76,7 +74,7 @@ DELETE FROM near WHERE form IN (SELECT form FROM temp.verdicts);
 
 def judge_forms(database: sqlite3.Connection, model: CatalogueModel) -> None:
     """Fills the VERDICT_TABLES of `temp` from `bearers`, and from those of the database `earlier`."""
-    for batch in _batches(new_forms(database, model.knowledge)):
+    for batch in batched(new_forms(database, model.knowledge), _BATCH):
         forms = [form for _, form in batch]
         named = [name_features(form, model.knowledge) for form in forms]
         spread = [
@@ -88,7 +86,7 @@ def judge_forms(database: sqlite3.Connection, model: CatalogueModel) -> None:
         for (mark, form), is_junk in zip(batch, model.answers(JUNK, named), strict=True):
             is_local = form.n_documents > 1 and not (next(is_shared) and _has_grounds(form))
             store_form(database, mark, form, is_junk and not _is_beyond_doubt(form), is_local)
-    for questions in _batches(new_pairs(database, model.knowledge)):
+    for questions in batched(new_pairs(database, model.knowledge), _BATCH):
         odds = iter(model.odds(PAIR, [values for *_, pairs in questions for _, values in pairs]))
         for mark, form, pairs in questions:
             candidates = [(next(odds), other) for other, _ in pairs]
@@ -158,8 +156,3 @@ def _choices(own: Form, candidates: list[tuple[float, Form]], model: CatalogueMo
             choices.append(form.form)
     is_contested = ranked and model.passes(PAIR, ranked[0][0]) and not choices
     return None if is_contested else choices
-
-
-def _batches(items: Iterator[Item]) -> Iterator[list[Item]]:
-    while batch := list(islice(items, _BATCH)):
-        yield batch

@@ -25,7 +25,7 @@ class CatalogueModel:
     forests: Mapping[str, Forest]
     cuts: Mapping[str, float]
     """For each forest, the probability from which the answer is yes."""
-    checksum: str = ""
+    checksum: str
 
     def answers(self, question: str, cases: list[Values]) -> list[bool]:
         return [self.passes(question, odds) for odds in self.odds(question, cases)]

@@ -1,7 +1,6 @@
 """Answer each record with one line of JSON, in the order of the input, and write no folder."""
 
 import sys
-import uuid
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -47,7 +46,7 @@ def answer_lines(
         workers, batches = workers_worth_starting(batches, workers or usable_cores(), settings.command)
         tasks = (list(batch.work.values()) for batch in batches)
     tasks = _noting_unapplied(tasks, advice.corrections, tally)
-    job = Job(settings.with_absolute_paths() if scheduler else settings, uuid.uuid4().hex)
+    job = Job.new(settings, scheduler)
     with open_pool(workers, scheduler) as pool:
         # The models load while the first record is awaited.
         list(pool.map(engine_provenance, [job] * pool.size))

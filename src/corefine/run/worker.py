@@ -1,6 +1,7 @@
 """What a worker does: load the engine once, and turn each batch into rows. Workers write no files."""
 
 import threading
+import uuid
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -26,6 +27,10 @@ class Job:
     settings: Settings
     token: str
     """New for each run, so that a long-lived worker reloads a model that has changed."""
+
+    @classmethod
+    def new(cls, settings: Settings, scheduler: str | None = None) -> "Job":
+        return cls(settings.with_absolute_paths() if scheduler else settings, uuid.uuid4().hex)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,5 @@
 """One pass over the input: batches go to the workers, and their rows into the parts of a folder."""
 
-import uuid
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -53,7 +52,7 @@ class Run:
         workers, batches = workers_worth_starting(
             batches, self.workers or usable_cores(), self.settings.command
         )
-        job = Job(self.settings.with_absolute_paths() if self.scheduler else self.settings, uuid.uuid4().hex)
+        job = Job.new(self.settings, self.scheduler)
         with open_pool(workers, self.scheduler) as pool:
             # All workers load at once, and a missing model is found before anything is changed.
             checksums, *_ = pool.map(engine_provenance, [job] * pool.size)

@@ -1,6 +1,5 @@
 """Start the workers, serve until told to stop, and end them."""
 
-import uuid
 from collections.abc import Callable
 from functools import partial
 
@@ -15,7 +14,7 @@ from corefine.serve.listening import Listener
 def run_service(
     listener: Listener, settings: Settings, workers: int, queue: int, on_ready: Callable[[], None]
 ) -> None:
-    job = Job(settings, uuid.uuid4().hex)
+    job = Job.new(settings)
     with listener.bound, Crew(workers, partial(prepare, job)) as crew:
         app = make_app(crew, job, queue, needs_token=bool(listener.token))
         crew.wait_until_ready()

@@ -1,9 +1,16 @@
 """Group a stream into batches of about one size."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import TypeVar
 
 Item = TypeVar("Item")
+
+
+def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    """As `itertools.batched`, which Python 3.11 lacks."""
+    rest = iter(items)
+    return iter(lambda: list(islice(rest, size)), [])
 
 
 def batched_by_size(
