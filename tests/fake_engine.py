@@ -59,6 +59,8 @@ if __name__ == "__main__":
 
     from corefine.cli.main import main
     from corefine.run import settings
+    from corefine.serve import crew
 
     settings.Settings = fake_engine.FakeSettings
+    crew._RETRY_SECONDS = 1
     main()

@@ -138,9 +138,9 @@ class MemoryWatch:
 
 def test_memory_is_flat_over_ten_times_the_documents(write_collection, tmp_path, monkeypatch):
     monkeypatch.setattr(checkpoints, "MAX_PART_CHARS", 200_000)
-    chosen, peaks = FakeSettings(any_language=True), []
+    chosen, peaks = FakeSettings("it", any_language=True), []
     # Whatever a run loads once must not count for the smaller collection alone.
-    run([write_collection(1)], tmp_path / "first")
+    run([write_collection(1)], tmp_path / "first", command="it", any_language=True)
     for n_documents in (100, 1000):
         source, watch = tmp_path / "in.jsonl", MemoryWatch()
         # One long word, since each object that is made takes long to trace.

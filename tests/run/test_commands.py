@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 from pathlib import Path
-from unicodedata import normalize
 
 import pytest
 from typer.testing import CliRunner
@@ -47,9 +46,7 @@ def test_resolve(source, tmp_path, rows):
     exported = read_gold([tmp_path / "out" / "results.conllu"])
     assert exported[0].text == TEXT
     spelled = [d.text[slice(*span)] for d in exported for cluster in d.clusters for span in cluster]
-    assert sorted(spelled) == sorted(
-        normalize("NFC", " ".join(m["text"].split())) for m in tables["mentions"]
-    )
+    assert sorted(spelled) == sorted(m["text"] for m in tables["mentions"])
     independent = Document()
     independent.from_conllu_string((tmp_path / "out" / "results.conllu").read_text())
     assert len(independent.coref_entities) == len(tables["entities"])

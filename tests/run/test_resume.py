@@ -111,8 +111,8 @@ def test_kills_at_random_points_leave_no_worker_and_lose_nothing(write_collectio
 
 
 def test_ctrl_c_and_a_second_run_on_one_folder(write_collection, tmp_path, finishes_right):
-    source, out = write_collection(900), tmp_path / "out"
-    process = start(source, out, "--workers", "2", FAKE_SECONDS_PER_DOCUMENT="0.015")
+    source, out = write_collection(140, extra={139: " HOLD"}), tmp_path / "out"
+    process = start(source, out, "--workers", "2", FAKE_GATE=str(tmp_path))
     wait_for_part(process, out, 0)
     with pytest.raises(CorefineError, match="Another run is writing"):
         run_collection([source], out, SETTINGS, force=True)
@@ -125,7 +125,7 @@ def test_ctrl_c_and_a_second_run_on_one_folder(write_collection, tmp_path, finis
 
 
 def test_a_worker_that_dies(write_collection, tmp_path, finishes_right):
-    source, out = write_collection(300, extra={250: " DIE"}), tmp_path / "out"
+    source, out = write_collection(140, extra={130: " DIE"}), tmp_path / "out"
     process = start(source, out, "--workers", "2", FAKE_DEATH="1")
     [message] = process.communicate()[1].splitlines()
     assert "A worker died (signal 9)" in message
@@ -134,7 +134,7 @@ def test_a_worker_that_dies(write_collection, tmp_path, finishes_right):
 
 
 def test_a_write_that_fails_for_lack_of_room(write_collection, tmp_path, finishes_right):
-    source, out = write_collection(300), tmp_path / "out"
+    source, out = write_collection(140), tmp_path / "out"
     process = start(
         source,
         out,

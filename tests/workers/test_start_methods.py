@@ -1,4 +1,4 @@
-"""Every use of processes, under each start method. As a program, it tries them all under one."""
+"""Every use of processes, under each start method. As a program, it tries them all."""
 
 import multiprocessing
 import os
@@ -16,11 +16,10 @@ import corefine
 TEXT = "Odette bought a boat. She loves it."
 
 
-@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
-def test_every_use_of_processes(tmp_path, method):
+def test_every_use_of_processes(tmp_path):
     paths = [Path(__file__).parents[1], *filter(None, sys.path)]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, paths))}
-    subprocess.run([sys.executable, __file__, method], cwd=tmp_path, env=environment, check=True, timeout=300)
+    subprocess.run([sys.executable, __file__], cwd=tmp_path, env=environment, check=True, timeout=300)
 
 
 def test_a_pickle_holds_to_the_files_that_were_loaded(tmp_path, monkeypatch):
@@ -40,19 +39,16 @@ def count_uses(resolver, text):
     return resolver.uses, resolver.resolve(text)
 
 
-def use_pickled_resolver():
-    resolver = corefine.load(fast=True)
+def use_pickled_resolver(resolver):
     with ProcessPoolExecutor(1) as pool:
         found = list(pool.map(partial(count_uses, resolver), [TEXT] * 3))
         assert found == [(uses, resolver.resolve(TEXT)) for uses in (1, 2, 3)]
         assert list(pool.map(resolver.resolve, [TEXT])) == [found[0][1]]
 
 
-def use_component():
+def use_component(nlp):
     import spacy
 
-    nlp = spacy.blank("en")
-    nlp.add_pipe("corefine", config={"fast": True})
     docs = list(nlp.pipe([TEXT, "", "Hello"], n_process=2, batch_size=3))
     sent, local = (
         [[span.text for span in chain] for chain in doc._.coref_chains] for doc in (docs[0], nlp(TEXT))
@@ -78,7 +74,16 @@ def use_workers():
 
 
 if __name__ == "__main__":
-    multiprocessing.set_start_method(sys.argv[1])
-    use_pickled_resolver()
-    use_component()
+    import spacy
+
+    resolver, nlp = corefine.load(fast=True), spacy.blank("en")
+    nlp.add_pipe("corefine", config={"fast": True})
+    for method in multiprocessing.get_all_start_methods():
+        print("Under", method, flush=True)
+        multiprocessing.set_start_method(method, force=True)
+        use_pickled_resolver(resolver)
+        # The children of a fork server are given the same pickle as spawned ones.
+        if method != "forkserver":
+            use_component(nlp)
+    # corefine spawns its own workers, whatever the program has chosen.
     use_workers()
