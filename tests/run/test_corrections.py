@@ -156,6 +156,21 @@ def test_the_catalogue_is_corrected_without_resolving_and_each_step_can_be_taken
     assert not list(collection.out.rglob("uncorrected*"))
 
 
+def test_a_split_takes_back_a_merge_of_the_same_two_and_takes_out_all_of_one_name(collection):
+    def keys():
+        entries = store.open_catalogue(open_results(collection.out)).table(store.ENTITIES.entries)
+        return set(entries["entity_key"].to_pylist())
+
+    before, old_keys = collection.entries(), keys()
+    merge = entry("yard", "Odette Moss", merge_with=place("shop", "Nils Berg"))
+    collection.update(merge, entry("shop", "Nils Berg", split_from=place("yard", "Odette Moss")))
+    assert (collection.entries(), keys()) == (before, old_keys)
+    # Only in "talk" does a pronoun show her gender, so her two chains are filed under different forms.
+    merge = entry("yard", "Greta Lind", merge_with=place("shop", "Nils Berg"))
+    collection.update(merge, entry("yard", "Greta Lind", split_from=place("race", "Nils Berg")))
+    assert collection.entries() == before
+
+
 def test_a_correction_whose_words_have_moved_is_reported_and_not_applied(collection, rows):
     drop = entry("race", "Bergen", drop=True)
     collection.update(LINK, drop, LINK | {"doc_id": "gone"})

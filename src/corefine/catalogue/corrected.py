@@ -79,7 +79,7 @@ def _corrected(
     for entry, chain in held:
         by_id[entry].forms[chain] = forms[chain]
     editor = Editor(list(by_id.values()))
-    for correction, chains in anchored:
+    for correction, chains in _without_merges_taken_back(anchored):
         lost = [
             place for place, chain in zip(correction.places(), chains, strict=True) if not editor.holds(chain)
         ]
@@ -92,6 +92,16 @@ def _corrected(
             unapplied.append(Unapplied(correction.line, f"{words.text!r:.60} in {doc_id!r} is in no entry"))
     edited = _tables_of(database, editor.entries(), numbers)
     return _joined(entries, occurrences, touched, *edited)
+
+
+def _without_merges_taken_back(anchored: list[Anchored]) -> Iterator[Anchored]:
+    """A split moves only one name, so it could not undo the merge of two whole entries."""
+    last_split = {
+        frozenset(chains): n for n, (each, chains) in enumerate(anchored) if each.kind == "split_from"
+    }
+    for number, (each, chains) in enumerate(anchored):
+        if each.kind != "merge_with" or last_split.get(frozenset(chains), -1) < number:
+            yield each, chains
 
 
 def _rows_with(table: pa.Table, column: str, values: set) -> pa.Table:

@@ -43,16 +43,14 @@ class Editor:
 
     def _split(self, entry: Entry, chain: Chain, other: Chain) -> None:
         """A name of its own, as "Michelle Obama" among those of Barack, leaves with all that go by it."""
-        words, stays = (entry.forms[each].partition("|")[0] for each in (chain, other))
-        form, uses, leaving = entry.forms[chain], Counter(entry.forms.values()), [chain]
+        names = {each: form.partition("|")[0] for each, form in entry.forms.items()}
+        words, stays, uses, leaving = names[chain], names[other], Counter(names.values()), [chain]
         # Beside a bare surname, the entry's usual name may be a namesake's.
-        if " " in words and words != stays and (" " in stays or uses[form] < max(uses.values())):
-            leaving = [each for each, own in entry.forms.items() if own == form]
-        mark = hashlib.sha256(f"split {entry.entity_key} {chain[0]} {form}".encode()).hexdigest()[:8]
-        key, taken = (
-            f"{words.replace(' ', '-')}.{mark}",
-            {each.entity_key for each in self._entry_of.values()},
-        )
+        if " " in words and words != stays and (" " in stays or uses[words] < max(uses.values())):
+            leaving = [each for each, own in names.items() if own == words]
+        mark = hashlib.sha256(f"split {entry.entity_key} {chain[0]} {words}".encode()).hexdigest()[:8]
+        key = f"{words.replace(' ', '-')}.{mark}"
+        taken = {each.entity_key for each in self._entry_of.values()}
         while key in taken:
             key += "0"
         self._move(entry, leaving, Entry(key, {}))
