@@ -102,70 +102,47 @@ def decode(discourse: Discourse, scored: Scored, characters: Characters) -> list
             latest_of_key[key] = anaphor
         if plain[anaphor]:
             latest_of_form[forms[anaphor]] = anaphor
-    _join_namesakes(links, chains, characters, places)
+    _join_returning(links, chains, characters, places)
     return links
 
 
-def _join_namesakes(
+def _join_returning(
     links: list[Link | None], chains: list[_Chain], characters: Characters, places: list[int]
 ) -> None:
-    """A name that follows a fresh description ("The city ... Paris") starts a second chain, which every later
-    mention would prefer for being nearer. Such chains are one, unless their other names forbid it."""
+    """Join the chains that one name or role started twice. A name that follows a fresh description ("The
+    city ... Paris") starts a second chain, which every later mention prefers for being nearer. And when "the
+    cook" comes back chapters later, the models cannot see her first chain."""
     members: dict[int, list[int]] = {}
     for mention, chain in enumerate(chains):
         members.setdefault(id(chain), []).append(mention)
-    _join_roles(links, chains, members.values(), characters.role.tolist(), places)
-    holders: dict[int, tuple[_Chain, list[int]]] = {}
+    roles = characters.role.tolist()
+    holders: dict[Hashable, list[int]] = {}
     for mentions in members.values():
-        chain = chains[mentions[0]]
-        forms = (
-            [form for form in chain.forms if characters.names_one_thing(form)] if len(mentions) > 1 else []
-        )
-        holder = chain, mentions
-        for earlier, others in (holders[form] for form in forms if form in holders):
-            if earlier.admits(chain) and all(
-                characters.may_join(form, earlier.forms, False) for form in chain.forms
-            ):
-                links[mentions[0]] = Link(others[bisect_left(others, mentions[0]) - 1], 0.0, "model")
+        chain, first, holder = chains[mentions[0]], mentions[0], mentions
+        keys: list[Hashable]
+        if chain.forms:
+            keys = [form for form in chain.forms if len(mentions) > 1 and characters.names_one_thing(form)]
+        else:
+            nouns = [roles[mention] for mention in mentions if roles[mention] >= 0]
+            keys = [("role", mode(nouns))] if nouns else []
+        for others in (holders[key] for key in keys if key in holders):
+            earlier, last = chains[others[0]], others[bisect_left(others, first) - 1]
+            is_due = bool(chain.forms) or places[first] - places[last] > _OUT_OF_SIGHT
+            fits_names = all(characters.may_join(form, earlier.forms, False) for form in chain.forms)
+            if is_due and fits_names and earlier.admits(chain):
+                links[first], holder = Link(last, 0.0, "model"), others
                 earlier.absorb(chain)
-                holder = earlier, others
                 break
-        for form in forms:
-            holders.setdefault(form, holder)
-
-
-def _join_roles(
-    links: list[Link | None],
-    chains: list[_Chain],
-    members: Iterable[list[int]],
-    roles: list[int],
-    places: list[int],
-) -> None:
-    """When "the cook" comes back chapters later, the models cannot see her first chain. Named chains stay."""
-    holders: dict[int, list[int]] = {}
-    for mentions in members:
-        chain, nouns = chains[mentions[0]], [roles[mention] for mention in mentions if roles[mention] >= 0]
-        if chain.forms or not nouns:
-            continue
-        others = holders.setdefault(mode(nouns), mentions)
-        earlier, last = chains[others[0]], others[bisect_left(others, mentions[0]) - 1]
-        if (
-            others is not mentions
-            and earlier.admits(chain)
-            and places[mentions[0]] - places[last] > _OUT_OF_SIGHT
-        ):
-            links[mentions[0]] = Link(last, 0.0, "model")
-            earlier.absorb(chain)
+        for key in keys:
+            holders.setdefault(key, holder)
 
 
 def _barred_antecedents(discourse: Discourse) -> list[int]:
     """In "she trusts her", *her* is not the subject. A subject that is only understood is too often
     mistaken to bar anything."""
-    syntax = discourse.syntax
-    verb = syntax.head[discourse.head]
-    subject = syntax.subject[verb]
+    head, subject = discourse.syntax.head, discourse.coargument
     free = discourse.is_pronoun & ~discourse.is_participant & (discourse.traits["reflexive"] == 0)
-    is_barred = free & syntax.has_label("dobj dative")[discourse.head] & (syntax.head[subject] == verb)
+    is_barred = free & (head[subject] == head[discourse.head])
     return np.where(is_barred, discourse.mention_at[subject], -1).tolist()
 
 

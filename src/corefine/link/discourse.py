@@ -81,6 +81,14 @@ class Discourse:
         return self.of_child(self.syntax.has_label("poss"), self.mention_at, -1)[self.head]
 
     @cached_property
+    def coargument(self) -> Ints:
+        """For an object, the token of its verb's subject, to which only a reflexive may refer; else -1."""
+        syntax = self.syntax
+        return np.where(
+            syntax.has_label("dobj dative")[self.head], syntax.subject[syntax.head[self.head]], -1
+        )
+
+    @cached_property
     def predicate(self) -> Ints:
         """The word that says most about each mention: past a preposition, and past *be* to its complement."""
         syntax = self.syntax

@@ -48,13 +48,6 @@ class TwoMentions(LazyColumns):
         return same(getattr(words, key), self.a, self.b, getattr(words, other_key or key))
 
 
-def _are_coarguments(discourse: Discourse, a: Ints, b: Ints) -> Flags:
-    """Whether `b` is the subject of the verb whose object is `a`: only a reflexive may then refer to it."""
-    syntax, head = discourse.syntax, discourse.head
-    is_object = syntax.has_label("dobj dative")[head[a]]
-    return is_object & (syntax.subject[syntax.head[head[a]]] == head[b])
-
-
 def _between(flags: str, p: TwoMentions) -> NDArray:
     """How many nearer candidates have the flag."""
     return total_before(p[flags], p.a)
@@ -114,7 +107,7 @@ _POSITION: _Recipes = {
     "like_own_subject": lambda p: (
         (p["_subject"] >= 0) & same(p.discourse.words.head, p.discourse.mention_at[p["_subject"]], p.b)
     ),
-    "coarguments": lambda p: _are_coarguments(p.discourse, p.a, p.b),
+    "coarguments": lambda p: p.discourse.coargument[p.a] == p.discourse.head[p.b],
     **{f"same_{name}": partial(_same_trait, name) for name in ("role", "label", "class", "determiner")},
     "same_tense": partial(_same_trait, "clause_tag"),
     "same_predicate": lambda p: (
