@@ -20,6 +20,8 @@ from corefine.source import Source
         "[Ann]1: How does one bake it? [I]1 forget.\n[Bob]2: Well, [I]2 think that "
         "if [you]3 want a good crust, then the oven has to be very hot, "
         "and the dough has to rest for a long time before that.",
+        "[Ann]1: How are [you]2?\n[Bob]2: Fine. Some of [you]3 wrote to [me]2.",
+        "[Ann]1: What is it?\n[Bob]2: [I]2 wanted to show [you]3 guys [my]2 shoes.",
         '"[I]1 have [your]2 keys," said [Ann]1.\n\n"Give them to [me]2," said [Tom]2.'
         '\n\n"Will [you]2 pay [me]1?"',
         '[Ann Lee]1 runs the mill.\n\n"[I]1 bought it in May," [Lee]1 said.'

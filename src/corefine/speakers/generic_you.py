@@ -18,6 +18,8 @@ _GENERAL_HELPERS = word_set("can ca could 'd never always usually often sometime
 _GENERAL_VERBS = word_set("have get need want see find end look take go use")
 _PERSONAL_VERBS = word_set("thank mention mean say tell ask agree remember mind welcome join hear")
 _ATTITUDES = word_set("know wonder hope ask bet want understand wish")
+_CROWDS = word_set("guys folks people all both two")
+_SHARES = word_set("some all many most one any each both either none those")
 _SURE, _LIKELY, _DOUBTFUL, _GENERIC = 0.97, 0.85, 0.3, 0.0
 _SHORT_TOKENS, _LONG_TOKENS, _SOON_TOKENS = 25, 60, 40
 
@@ -32,7 +34,7 @@ class _Signs(NamedTuple):
 
 
 def means_hearer(scene: Scene, mentions: Ints) -> list[float]:
-    """For each *you* within speech, a rough probability; 0 for a generic one."""
+    """For each *you* within speech, a rough probability; 0 if it means anyone, or an audience."""
     if not len(mentions):
         return []
     syntax, voices, tokens = scene.syntax, scene.voices, scene.head[mentions].tolist()
@@ -44,12 +46,15 @@ def means_hearer(scene: Scene, mentions: Ints) -> list[float]:
         general[sentence] += own.general
         if own.particular:
             addressed.add(sentence)
+    to_many = {syntax.sentence[token] for token in tokens if _means_several(syntax, token)}
     chances = []
     for token, own in zip(tokens, signs, strict=True):
         sentence, quote = int(syntax.sentence[token]), voices.quotation[token]
         stretch = voices.quotes[quote] if quote >= 0 else voices.turns[voices.turn[token]]
         end, length = syntax.sentence_starts[sentence + 1], stretch.stop - stretch.first
-        if own.filler:
+        if sentence in to_many:
+            chances.append(_GENERIC)
+        elif own.filler:
             chances.append(_DOUBTFUL)
         elif sentence in addressed or questions[end] > questions[token]:
             chances.append(_SURE)
@@ -58,11 +63,17 @@ def means_hearer(scene: Scene, mentions: Ints) -> list[float]:
         elif quote >= 0 or voices.turns[voices.turn[token]].is_written:
             # In a story or a letter, people advise each other more than they state general truths.
             chances.append(_DOUBTFUL if general[sentence] > 1 else _LIKELY)
-        elif general[sentence] + (length >= _LONG_TOKENS) > 1:
-            chances.append(_GENERIC)
         else:
-            chances.append(_DOUBTFUL if length >= _LONG_TOKENS or general[sentence] else _LIKELY)
+            chances.append(_GENERIC if length >= _LONG_TOKENS or general[sentence] else _LIKELY)
     return chances
+
+
+def _means_several(syntax: Syntax, you: int) -> bool:
+    """As in "you guys" and "some of you", but not in "I owe you two pounds"."""
+    before, after = syntax.lowers[max(you - 2, 0) : you], you + 1
+    opens_phrase = syntax.labels[after] in ("det", "predet", "nummod") and syntax.heads[after] > after
+    is_share = before[1:] == ["of"] and before[0] in _SHARES
+    return is_share or (syntax.lowers[you] == "you" and syntax.lowers[after] in _CROWDS and not opens_phrase)
 
 
 def _signs(syntax: Syntax, you: int) -> _Signs:
