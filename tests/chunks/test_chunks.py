@@ -83,6 +83,21 @@ def test_short_names_and_descriptions_get_the_full_name(opening, later, expected
         ("[Angry Okafor|p1] quits", "[Okafor|p1] left, and [Okafor|p1] won.", "Okafor"),
         ("We read [angry Twitter|o1].", "[Twitter|o1] won, and [Twitter|o1] lost.", "Twitter"),
         ("We met [Amos Vane Jr.|p1] today.", "[Vane|p1] won, and [Vane|p1] lost.", "Vane"),
+        ("We cloned [Murine Fhit|o1].", "[Fhit|o1] binds, and [Fhit|o1] acts.", "Fhit"),
+        (
+            "We sued [Obama State Office|o1].",
+            "[State Office|o1] won, and [State Office|o1] lost.",
+            "State Office",
+        ),
+        ("We use [Ansible|o1] and [Ansible Playbooks|o1].", "[Ansible|o1] runs well.", "Ansible"),
+        ("We use [Meta Platforms|o1].", "[Meta|o1] won, and [Meta|o1] lost.", "Meta Platforms"),
+        ("[Chapter 2 Margaret|p1] came.", "[Margaret|p1] won, and [Margaret|p1] lost.", "Margaret"),
+        ("We saw [Cara mia|p1] today.", "[Cara|p1] won, and [Cara|p1] lost.", "Cara"),
+        (
+            "We met [Leader of the House|p1].",
+            "[Leader of the House|p1] won, and lost.",
+            "Leader of the House",
+        ),
         ("We read [New York Times|o1].", "[Times|o1] won, and [Times|o1] lost.", "New York Times"),
     ],
 )

@@ -84,6 +84,7 @@ def test_some_names_leave_it_to_the_text(text):
 def test_initials_are_an_acronym_but_no_name():
     assert is_acronym(*pair("AL | Ann Lee"))
     assert not may_be_one(*pair("AL | Ann Lee"))
+    assert not is_acronym(*pair("U.S. | U.S. Steel", is_person=False))
 
 
 def test_the_last_word_is_never_a_title():

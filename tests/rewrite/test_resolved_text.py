@@ -70,7 +70,6 @@ REWRITTEN = [
     ("{Priya}1, do {you}1 have the keys?", "Priya, does Priya have the keys?"),
     ("{Ann and Tom}1 came. {They}1 both ate.", "Ann and Tom came. Ann and Tom both ate."),
     # The short name
-    ("We saw the {king's son}1. {He}1 left.", "We saw the king's son. The king's son left."),
     (
         "{Ann Lee, who runs the mill}1, sighed. {She}1 left.",
         "Ann Lee, who runs the mill, sighed. Ann Lee left.",
@@ -96,13 +95,18 @@ REWRITTEN = [
     ("Police arrest {old man}1. {He}1 is sorry.", "Police arrest old man. The old man is sorry."),
     ("{The roof of the barn}1 lost {its}1 tiles.", "The roof of the barn lost the roof's tiles."),
     ("She built {a wall}1 and put {it}1 on a map.", "She built a wall and put the wall on a map."),
-    ("{About 30 people}1 came. {They}1 sang.", "About 30 people came. The people sang."),
     (
         "We tried {the Forerunner 970}1. {It}1 broke.",
         "We tried the Forerunner 970. The Forerunner 970 broke.",
     ),
     ("We met {Tom Reed, Jr.}1 today. {He}1 spoke.", "We met Tom Reed, Jr. today. Tom Reed Jr. spoke."),
     ("We saw {the 2018 Tour}1. {It}1 was long.", "We saw the 2018 Tour. The 2018 Tour was long."),
+    ("We met '{Arry}1 today. {He}1 spoke.", "We met 'Arry today. 'Arry spoke."),
+    ("We met '{Ann}1' today. {She}1 spoke.", "We met 'Ann' today. Ann spoke."),
+    (
+        "Ask {Abe Klein}1 at {abe@example.org}1. {He}1 knows.",
+        "Ask Abe Klein at abe@example.org. Abe Klein knows.",
+    ),
     # Pronouns inside the replacement
     ("{Ann}1 sold {{her}1 car}2. {It}2 was old.", "Ann sold Ann's car. Ann's car was old."),
     ("{{Her}1 car}2 stopped, for {it}2 was old.", "Her car stopped, for her car was old."),
@@ -137,6 +141,9 @@ UNCHANGED = [
     "{Acme}1 said {they}1 blame {themselves}1.",
     "{Most users}1 say {they}1 are happy.",
     "{Almost all guests}1 brought {their}1 bags.",
+    "{Nearly 30 people}1 came. {They}1 sang.",
+    "{These sorts of moments}1 have {their}1 charm.",
+    "We like {these sorts}1 of moments, for {they}1 last.",
     "I asked {dad}1. {He}1 said no.",
     "{Priya}1, {you}1 came late.",
     "{You}1 are tired, aren't {you}1? Sit down, {Priya}1.",

@@ -32,6 +32,17 @@ def test_participants_follow_the_layout(resolver, marked):
         ),
         ('Acme Ltd ("we") runs the service. We may close it.', "Acme Ltd may close the service."),
         ('Brill, Inc. ("we") runs it. We may close.', "Brill, Inc. may close."),
+        ("Ann: What do you want?\nPM: I want a surplus.", "PM: The PM wants a surplus."),
+        ("Ann: What do you want?\nTreasurer: I want a surplus.", "The Treasurer wants a surplus."),
+        (
+            "10:02 <ann> Did you?\n10:03 <nomad> I did.\n10:04 <ann> Thanks.",
+            "> Nomad did.\n10:04 <ann> Thanks.",
+        ),
+        ("Ann: What do you want?\nBaker: I want a surplus.", "Baker: Baker wants a surplus."),
+        (
+            "ann\nSeptember 22, 2024, 2:43pm\n\nCan you?\n\nTom\nSeptember 23, 2024, 7:20am\n\nI can.",
+            "Tom can.",
+        ),
         (Source.from_turns([("Ann Lee (Guest)", "I sold my boat.")]), "Ann Lee sold Ann Lee's boat."),
         (Source.from_turns([("Reed, Tom", "I broke my leg.")]), "Tom Reed broke Tom Reed's leg."),
         (Source.from_turns([("Ann", "Hello."), ("🌻", "I broke my leg.")]), "I broke my leg."),

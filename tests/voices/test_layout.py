@@ -43,6 +43,7 @@ def test_first_guess_at_the_speaker(parser, text, speaker):
         "{“Go home,”} said Ann, {“and stay there.”}",
         "{‘The boys’ hats aren’t here,’} said Ann.",
         "{'Give 'im 'is due, he's goin' home,'} said Ann.",
+        "{'Where is 'Arry?'} said Ann. 'Enry came late. He had lost his hat. 'Enry's dog barked.",
         "{«Go home,»} said Ann. {« Why should I? »} asked Bo.",
         "{„Go home,“} said Ann.",
         "{``Go home,''} said Ann.",

@@ -2,6 +2,7 @@
 
 import re
 
+from corefine.lexicon.name_words import has_dropped_aitch
 from corefine.mentions.markable import Markable
 from corefine.parse.syntax import Syntax
 from corefine.parse.tags import NOUN_TAGS, PROPER_TAGS
@@ -19,6 +20,7 @@ def name_tokens(syntax: Syntax, markable: Markable) -> range:
     start, end = markable.name_tokens
     if syntax.lowers[start] == "the" and end - start > 1:
         start += 1
+    start -= syntax.words[start - 1] == "'" and has_dropped_aitch(syntax.lowers[start])
     if markable.semantic_class != "person" and syntax.lowers[end] == "of":
         stop = _with_complement(syntax, end, markable.stop)
         end = stop if syntax.tags[stop - 1] in PROPER_TAGS else end

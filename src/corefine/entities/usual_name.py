@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from corefine.names import fold, is_short_for, read_name, without_titles
+from corefine.lexicon.name_words import is_common_noun, is_personal_name
+from corefine.lexicon.titles import PARTICLES
+from corefine.names import fold, is_acronym, is_short_for, read_name, without_titles
 from corefine.read.sentence_marks import is_heading
 
 _OPENS_SENTENCE = re.compile(r"(?:\A|[\n.!?:|—–])[\s\"“‘'(\[*#-]*\Z")
@@ -54,12 +56,23 @@ def usual_name(text: str, uses: Sequence[Use], is_person: bool) -> UsualName:
         if _is_in_heading(text, use):
             return True
         # Where a sentence opens, any word has a capital. Before a person's name, most are given names.
-        may_be_given = is_person and (use is introduction or not added.endswith("ed "))
-        return _opens_sentence(text, use.start) and not may_be_given
+        return _opens_sentence(text, use.start) and not is_person
+
+    def is_given_whole(spelling: str) -> bool:
+        """A text gives a name whole and then shortens it. A longer name that comes later is most often
+        something else: "Ansible Playbooks", "BBC One". But "the Bank" is short for a later name too."""
+        is_spelled_out = is_acronym(read_name(usual, False), read_name(spelling, False))
+        before = (text[max(use.start - 4, 0) : use.start].lower() for use in uses if use.spelling == usual)
+        is_kind = words[spelling][-1:] == words[usual] and "the " in before
+        return is_spelled_out or is_kind or spelling == introduction.spelling
 
     strays = frozenset(filter(is_stray, counts))
     usual, *others = (spelling for spelling in ranked if spelling not in strays)
-    fuller = (spelling for spelling in others if lengthens(usual, spelling, is_person))
+    fuller = (
+        spelling
+        for spelling in others
+        if lengthens(usual, spelling, is_person) and (is_person or is_given_whole(spelling))
+    )
     return UsualName(usual, next(fuller, usual), strays)
 
 
@@ -69,8 +82,20 @@ def lengthens(short: str, full: str, is_person: bool) -> bool:
     # Who writes "Vane" beside "Amos Vane Jr." may mean the father.
     if not (one.words and other.words) or (other.generation and not one.generation):
         return False
-    is_ending = len(one.words) < len(other.words) and other.words[-len(one.words) :] == one.words
-    return is_short_for(one, other) or (is_ending and not is_person)
+    if is_person:
+        return is_short_for(one, other) and _is_personal(other.spelling, short)
+    # Words before a name that can stand alone only describe its bearer: "Murine Fhit".
+    is_kind = len(other.words) > 1 and one.words == other.words[-1:] and is_common_noun(one.words[0])
+    return is_kind or is_short_for(one, other)
+
+
+def _is_personal(full: str, short: str) -> bool:
+    """Whether the words that `full` adds can be a person's: not in "Chapter 2 Margaret" or "Cara mia"."""
+    added = [word for word in full.split() if word.lower() not in short.lower().split()]
+    if any(word.isdigit() or (word.islower() and word not in PARTICLES) for word in added):
+        return False
+    opening = full.split()[0]
+    return opening not in added or not is_common_noun(opening.lower()) or is_personal_name(opening.lower())
 
 
 def _opens_sentence(text: str, start: int) -> bool:

@@ -29,6 +29,9 @@ TITLES = GENDERED_TITLES | COURTESIES | OFFICES | OFFICE_GRADES | SAINTS
 PARTIES = word_set("democrat republican")
 """They serve as titles do: "Democrat Ann Lee"."""
 
+PARTICLES = word_set("van von der den de del della di da dos du la le ten ter bin ibn al el of the")
+"""The small words within a person's name."""
+
 DEGREES = word_set("phd dphil md dds esq mba msc bsc ma ba jd rn cpa obe mbe cbe qc kc mp")
 GENERATIONS = word_set("jr sr ii iii iv")
 LEGAL_FORMS = word_set("inc incorporated corp corporation co ltd limited llc llp plc gmbh")

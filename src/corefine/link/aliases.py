@@ -14,7 +14,6 @@ from corefine.parse.syntax import Syntax
 _CALLING = word_set("call name nickname rename dub christen style baptise baptize bear codename")
 _KNOWING = word_set("know refer identify introduce address remember write publish perform trade")
 _TAKING = word_set("use adopt take assume choose earn acquire get receive have bear give")
-_NAME_NOUNS = word_set("alias moniker sobriquet handle byline plume guerre")
 _MARKERS = word_set("alias aka née nee né")
 _ASIDE_MARKS = word_set(", ( \" ' -- —")
 # One misread sentence must not join two of a book's main characters.
@@ -67,14 +66,13 @@ def _bearer(syntax: Syntax, start: int, stop: int) -> int:
         and syntax.lowers[syntax.heads[verb]] in ("by", "under")
     ):
         return _owner_of_name(syntax, verb)
-    if preposition == "as":
-        noun = verb if _is_name_noun(syntax, verb) else syntax.child(verb, ("dobj",))
-        if noun >= 0 and _is_name_noun(syntax, noun):
-            return _possessor(syntax, noun)
-        return _one_named(syntax, verb) if syntax.lemmas[verb] in _KNOWING else -1
-    # "goes by Dutch", but not "went by Euston".
-    is_habit = syntax.lowers[verb] in ("go", "goes") and syntax.name_types[top] not in ("GPE", "FAC", "LOC")
-    return _doer(syntax, verb) if preposition == "by" and is_habit else -1
+    if preposition != "as":
+        return -1
+    if _is_name_noun(syntax, noun := syntax.child(verb, ("dobj",))):
+        return _possessor(syntax, noun)
+    # "refers to Ann as Red" does not name its subject.
+    is_about_another = syntax.lemmas[verb] == "refer" and syntax.lowers[verb + 2] != "as"
+    return _one_named(syntax, verb) if syntax.lemmas[verb] in _KNOWING and not is_about_another else -1
 
 
 def _word_before(syntax: Syntax, token: int) -> int:
@@ -87,7 +85,7 @@ def _word_before(syntax: Syntax, token: int) -> int:
 def _is_name_noun(syntax: Syntax, token: int) -> bool:
     word = syntax.words[token]
     is_noun = syntax.tags[token] in ("NN", "FW") and word != "surname"
-    return is_noun and (word.endswith(("name", "donym")) or word in _NAME_NOUNS)
+    return is_noun and word.endswith(("name", "donym", "alias"))
 
 
 def _possessor(syntax: Syntax, noun: int) -> int:
@@ -118,8 +116,6 @@ def _owner_of_name(syntax: Syntax, noun: int) -> int:
 def _one_named(syntax: Syntax, verb: int) -> int:
     """The object of a verb of naming, or the subject where it has none or a reflexive one."""
     named = syntax.child(verb, ("dobj",))
-    if syntax.lemmas[verb] == "refer" and syntax.lowers[verb + 1] == "to" and syntax.lowers[verb + 2] != "as":
-        named = syntax.child(verb + 1, ("pobj",))
     is_own = syntax.lowers[named].endswith("self") or syntax.lemmas[verb] in ("write", "publish", "perform")
     if named >= 0 and not is_own:
         return named if _is_asserted(syntax, verb) else -1

@@ -59,8 +59,9 @@ def is_short_for(short: Name, full: Name) -> bool:
 def is_acronym(short: Name, full: Name) -> bool:
     """For a person these are the initials, which `may_be_one` does not accept: "Al" is not Ann Lee."""
     spelled = acronyms(full.words) | (acronyms((*full.words, full.legal_form)) if full.legal_form else set())
+    # "U.S." is only the first word of "U.S. Steel".
     is_letters = len(short.words) == 1 or all(len(word) == 1 for word in short.words)
-    return is_letters and short.words != full.words and "".join(short.words) in spelled
+    return is_letters and short.words != full.words[: len(short.words)] and "".join(short.words) in spelled
 
 
 def given_forms(word: str) -> set[str]:

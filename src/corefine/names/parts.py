@@ -13,13 +13,13 @@ from corefine.lexicon.titles import (
     LEGAL_FORMS,
     MASCULINE_TITLES,
     OFFICES,
+    PARTICLES,
     PARTIES,
     TITLES,
 )
 from corefine.lexicon.word_lists import word_set
 from corefine.names.words import count_titles, fold
 
-_PARTICLES = word_set("van von der den de del della di da dos du la le ten ter bin ibn al el of the")
 # King, Earl and the like are also names, so they are titles only where nothing else comes before them.
 _SURE_TITLES = COURTESIES | OFFICES | PARTIES
 _TITLE_WORDS = TITLES | PARTIES | word_set("majority minority former")
@@ -113,7 +113,7 @@ def _person(text: str) -> Name:
     written, plain = written[start:], plain[start:]
     surname = max(len(written) - 1, 0)
     # A first word with a capital is more often a given name than a particle: "Al Vane".
-    while surname and plain[surname - 1] in _PARTICLES and (surname > 1 or written[0].islower()):
+    while surname and plain[surname - 1] in PARTICLES and (surname > 1 or written[0].islower()):
         surname -= 1
     given = [part for word in written[:surname] for part in _given_names(word)]
     words = (*given, *fold(" ".join(written[surname:])))
@@ -136,7 +136,7 @@ def _in_speaking_order(text: str) -> tuple[list[str], str]:
             else:
                 break
     first, *others = [words for words in groups if words] or [[]]
-    is_surname = all(word.lower() in _PARTICLES for word in first[:-1])
+    is_surname = all(word.lower() in PARTICLES for word in first[:-1])
     # After a whole name, a comma opens a description: "Tom Reed, Sales".
     return (others[0] + first if others and is_surname else first), suffix
 

@@ -31,10 +31,10 @@ def count_titles(words: Sequence[str], titles: frozenset[str] = TITLES) -> int:
     return count
 
 
-def without_titles(text: str, titles: frozenset[str] = TITLES) -> str:
+def without_titles(text: str) -> str:
     """From "Prof. Sir Hugh Vane" to "Hugh Vane"."""
     words = text.split()
-    return " ".join(words[count_titles(words, titles) :])
+    return " ".join(words[count_titles(words) :])
 
 
 def initials(words: Sequence[str]) -> str:

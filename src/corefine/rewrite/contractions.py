@@ -17,7 +17,6 @@ _OWN_PARTICIPLES = word_set(
     "beat become bet bid broadcast burst cast come cost cut fit forecast hit hurt let overcome put quit read "
     "rid run set shed shut slit split spread thrust upset wed"
 )
-_LIKE_ADVERBS = word_set("all both each since")
 _SUBJECTS = "he|it|they|this|who|which"
 _FRAMES = ("has|had", "is|was", "would|will|can|could")
 _SURE_ODDS = 10
@@ -40,9 +39,9 @@ def is_contraction(syntax: Syntax, token: int) -> bool:
 
 
 def after_adverbs(syntax: Syntax, token: int) -> int:
-    """The next word that is no adverb, nor the *all* of "they all left"."""
+    """The next word that is no adverb."""
     for after in range(token + 1, min(token + 1 + _MAX_ADVERBS, syntax.size)):
-        if syntax.tags[after] not in ADVERB_TAGS and syntax.lowers[after] not in _LIKE_ADVERBS:
+        if syntax.tags[after] not in ADVERB_TAGS:
             return after
     return min(token + 1 + _MAX_ADVERBS, syntax.size)
 
@@ -98,7 +97,7 @@ class Contractions:
         if word in _OWN_PARTICIPLES or not word.isalpha():
             return None
         uses = self._uses(word)
-        if uses.modal > uses.perfect or (tag == "VB" and not (uses.perfect or word.endswith("ed"))):
+        if uses.modal > uses.perfect:
             return "would"
         is_participle = tag in ("VBN", "VBD") or word.endswith(("ed", "en"))
         return "had" if is_participle and (uses.perfect or word.endswith("ed")) else None

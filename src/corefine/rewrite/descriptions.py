@@ -18,11 +18,9 @@ _MADE_DEFINITE = {
 }
 _FOCUS_WORDS = word_set("such many quite rather so too only even just also")
 _AMOUNTS = word_set("lot lots plenty couple bunch number")
-_ROUGHLY = word_set("about around almost nearly roughly approximately virtually")
 # With no possessor, these are the speaker's own.
 _RELATIVES = word_set("mom mum mama mother dad daddy papa father grandma grandpa")
 _COUNTABLE = word_set("person animal organisation")
-_VERBS_WITH_COMPLEMENT = word_set("keep hold make deem render consider declare leave find")
 _OPENING_TAGS = NOUN_TAGS | word_set("DT PDT PRP$ CD JJ JJR JJS VBN VBG RB RBS $ FW")
 _MAX_TOKENS, _MAX_OWNER_TOKENS = 10, 6
 _PROPER_TYPES = word_set("PERSON ORG NORP GPE LOC FAC PRODUCT LANGUAGE")
@@ -39,41 +37,24 @@ def repeatable_tokens(syntax: Syntax, source: Markable) -> list[int]:
         else syntax.tags[source.head] in NOUN_TAGS and any(map(str.isalnum, lowers[source.head]))
     ):
         return []
-    if len(tokens) > _MAX_TOKENS or _is_misparsed(syntax, source, tokens):
+    if len(tokens) > _MAX_TOKENS or syntax.tags[tokens[0]] not in _OPENING_TAGS:
         return []
-    is_rough = lowers[tokens[0]] in _ROUGHLY or syntax.labels[tokens[0]] == "quantmod"
-    if (is_rough and lowers[tokens[0] + 1] in ("all", "every", "no")) or (
-        len(tokens) == 1 and lowers[source.head] in _RELATIVES
-    ):
+    if (len(tokens) == 1 and lowers[source.head] in _RELATIVES) or _is_hollow(syntax, source, tokens):
         return []
-    # "about 30 people" comes back as "the people".
-    numbers = [
-        place for place, token in enumerate(tokens) if token < source.head and syntax.tags[token] == "CD"
-    ]
-    if is_rough and numbers and numbers[0]:
-        return tokens[numbers[-1] + 1 :] if syntax.tags[source.head] in PLURAL_TAGS else []
     # "such a boat", "only the mayor", "so many towns"
     has_focus = tokens[0] != source.head and lowers[tokens[0]] in _FOCUS_WORDS
     if has_focus and (syntax.tags[tokens[1]] in ("DT", "PRP$", "CD") or lowers[tokens[1]] == "many"):
         return tokens[1:]
-    return tokens
+    # "nearly 30 people", "almost all guests"
+    is_counted = syntax.tags[tokens[0] + 1] in ("CD", "DT", "PDT")
+    return [] if is_counted and syntax.tags[tokens[0]] == "RB" else tokens
 
 
-def _is_misparsed(syntax: Syntax, source: Markable, tokens: list[int]) -> bool:
-    """In "keep the Information secret", the last word is no part of the phrase."""
-    head, before = source.head, source.head - 1
-    is_object = syntax.labels[head] == "dobj" and syntax.lemmas[syntax.heads[head]] in _VERBS_WITH_COMPLEMENT
-    follows_noun = syntax.tags[before] in PLURAL_TAGS or (
-        syntax.words[before].istitle() and before > source.first
-    )
-    if is_object and before in tokens and follows_noun and syntax.words[head].islower():
-        return True
-    spans_paragraphs = syntax.paragraph[tokens[0]] != syntax.paragraph[tokens[-1]]
-    return (
-        spans_paragraphs
-        or tokens[0] > source.first + 1
-        or not (syntax.tags[tokens[0]] in _OPENING_TAGS or syntax.lowers[tokens[0]] in _ROUGHLY)
-    )
+def _is_hollow(syntax: Syntax, source: Markable, tokens: list[int]) -> bool:
+    """Cut off from its *of* phrase, "these sorts" or "the rest" says nothing, though "the roof" does."""
+    of = source.head + 1
+    is_cut = syntax.lowers[of] == "of" and syntax.heads[of] == source.head and of not in tokens
+    return is_cut and source.semantic_class in ("abstract", "quantity", "unknown")
 
 
 def owner_tokens(syntax: Syntax, source: Markable, tokens: list[int]) -> list[int]:
@@ -82,7 +63,7 @@ def owner_tokens(syntax: Syntax, source: Markable, tokens: list[int]) -> list[in
     is_amount = syntax.lowers[source.head] in _AMOUNTS
     if not (source.coordinated or is_amount) and syntax.lowers[source.head + 1] == "of":
         tokens = tokens[: tokens.index(source.head) + 1]
-        if syntax.tags[tokens[0]] != "DT":
+        if syntax.tags[tokens[0]] != "DT" or _is_hollow(syntax, source, tokens):
             return []
     possessors = [place for place, token in enumerate(tokens) if syntax.tags[token] == "POS"]
     is_stacked = bool(possessors) and len(tokens) - possessors[0] > 2
@@ -113,7 +94,7 @@ def definite_form(
         words[0] = _MADE_DEFINITE[opening]
     elif (
         _is_bare_plural(syntax, source.head)
-        and (syntax.tags[tokens[0]] == "CD" or tokens[0] > source.first or not _is_kind(syntax, source))
+        and (syntax.tags[tokens[0]] == "CD" or not _is_kind(syntax, source))
     ) or _lacks_article(syntax, source, tokens):
         words[0] = f"the {words[0]}"
     for place, token in enumerate(tokens[1:], start=1):
@@ -127,9 +108,7 @@ def _is_bare_plural(syntax: Syntax, noun: int) -> bool:
 
 
 def _lacks_article(syntax: Syntax, source: Markable, tokens: list[int]) -> bool:
-    """As in the headline "Man bites dog", or where the mention was taken to be "king's son"."""
-    if syntax.lowers[tokens[0] - 1] == "the" and syntax.tags[tokens[0]] in ("NN", "NNS", "JJ"):
-        return True
+    """As in the headline "Man bites dog"."""
     is_countable = source.semantic_class in _COUNTABLE and syntax.tags[source.head] == "NN"
     return is_countable and not any(syntax.tags[token] in ("DT", "PRP$", "POS", "CD") for token in tokens)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from corefine.lexicon.titles import GENDERED_TITLES, GENERATIONS, SAINTS, TITLES
 from corefine.lexicon.word_lists import word_set
 from corefine.names import bare, count_titles
+from corefine.names.words import LINKS
 
 ALWAYS_POSSESSIVE = word_set(
     "my mine our ours your yours his hers its their theirs thy thine zirs hirs xyr xyrs"
@@ -40,12 +41,13 @@ def ends_like_plural(name: str) -> bool:
 
 def personal_name(name: str) -> str:
     """The capitals of a speaker's label or a byline are no part of it, though "JFK" keeps its own. "Senator
-    Ann Lee" is "Ann Lee", but "Senator Lee", "Mrs John Lee" and "King Henry VIII" need their titles."""
+    Ann Lee" is "Ann Lee", but "Senator Lee", "Mrs John Lee" and "Leader of the House" need their titles."""
     words = (name.title() if name.isupper() and len(bare(name)) > _MAX_INITIALS else name).split()
     # A comma before "Jr." would need a second one after it.
     if len(words) > 1 and bare(words[-1]).lower() in GENERATIONS:
         words[-2] = words[-2].removesuffix(",")
-    is_whole = len(words) - count_titles(words) > 1
+    name_words = words[count_titles(words) :]
+    is_whole = len(name_words) > 1 and name_words[0] not in LINKS
     return " ".join(words[count_titles(words, OFFICES) if is_whole else 0 :])
 
 

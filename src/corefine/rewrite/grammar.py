@@ -98,11 +98,8 @@ class Grammar:
         if markable.number != "singular" and _is_counted(syntax, token):
             is_partitive = syntax.lowers[token - 1] == "of"
             return phrase.text if phrase.plural and not (is_partitive and " and " in phrase.text) else None
-        words = phrase.text.lower().split()
-        stutters = (
-            words[-1] == syntax.lowers[token + 1]
-            or words[0] == syntax.lowers[token - 1 - (syntax.lowers[token - 1] == ",")]
-        )
+        before = token - 1 - (syntax.lowers[token - 1] == ",")
+        stutters = phrase.text.lower().split()[0] == syntax.lowers[before]
         return None if stutters or _may_be_possessive(syntax, token) else phrase.text
 
     def changes(self, target: int, words: str, phrase: Phrase) -> list[Change] | None:
@@ -115,7 +112,8 @@ class Grammar:
         # In "they both", only the pronoun goes.
         first, stop = (token, token + 1) if markable.pronoun else (markable.first, markable.stop)
         word = syntax.words[first]
-        is_capital = opens_sentence(syntax, token) if word == "I" else word[0].isupper()
+        opens_turn = self._chains.voices.turn[token] != self._chains.voices.turn[token - 1]
+        is_capital = opens_turn or opens_sentence(syntax, token) if word == "I" else word[0].isupper()
         words = fitted(words, is_capital, syntax.words[stop])
         places = [(first, stop, words), *((verb, verb + 1, new) for verb, new in verbs.items())]
         shouts = len(word) > 1 and word.isupper()

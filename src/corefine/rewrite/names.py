@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from functools import cached_property
 
-from corefine.entities.short_forms import has_article, name_tokens, spelling
+from corefine.entities.short_forms import has_article, name_tokens
+from corefine.lexicon.name_words import is_occupation
 from corefine.mentions.markable import Markable
-from corefine.mentions.pronouns import PRONOUNS
 from corefine.names import bare
 from corefine.parse.syntax import Syntax
 from corefine.parse.tags import PLURAL_TAGS
@@ -34,19 +34,18 @@ class Names:
         wanted = chains.markables[target]
         markable, name = chains.markables[source], chains.spellings[source]
         last, semantic_class = name_tokens(syntax, markable)[-1], chains.class_of(source)
-        is_adjective = syntax.labels[markable.head] in MODIFIERS and (
-            syntax.tags[last] == "JJ" or name.islower()
-        )
-        is_word = name.startswith("Dear ") or (name.lower() in PRONOUNS and not name.isupper())
-        if len(bare(name)) < 2 or is_adjective or is_word:
+        is_adjective = syntax.labels[markable.head] in MODIFIERS and name.islower()
+        if len(bare(name)) < 2 or is_adjective or name.startswith("Dear "):
             return None
-        if name in (usual := self._usual.of(int(chains.entity[source]))).strays:
+        if "@" in name:
+            name = chains.resolution.entities[chains.entity[source]].name
+        elif name in (usual := self._usual.of(int(chains.entity[source]))).strays:
             name = usual.usual
         usage = self._usage[chains.entity[source], name]
         article = self._takes_article(source, last, usage)
         looks_plural = self._looks_plural(source, last, article)
         if semantic_class == "person" and not markable.listed_name:
-            name = self._personal(name, last)
+            name = personal_name(name)
         if article and not name.lower().startswith("the "):
             name = f"the {name}"
         if chains.is_defined[target]:
@@ -65,8 +64,6 @@ class Names:
         """That of the verbs that the name takes in place of `wanted`, or "" if the text does not tell."""
         semantic_class = self._chains.class_of(source)
         may_be_plural = looks_plural and usage["singular"] <= usage["plural"]
-        if wanted.number == "unknown" and may_be_plural and article:
-            return "plural"
         if wanted.number != "plural":
             is_open = usage["plural"] > 0 or (article and semantic_class != "place")
             return "" if may_be_plural and is_open else "singular"
@@ -90,7 +87,7 @@ class Names:
         return markable.apposition < 0 and syntax.child(last, ("det",)) >= 0
 
     def _looks_plural(self, source: int, last: int, article: bool) -> bool:
-        """As do "the Beatles", "Halden Foods" and "the Spanish", but not "James" or "an Italian"."""
+        """As do "the Beatles" and "Halden Foods", but not "James" or "an Italian"."""
         chains, syntax = self._chains, self._syntax
         name = chains.spellings[source].lower()
         is_people = syntax.tags[last] == "NNPS" and syntax.name_types[last] != "PERSON"
@@ -98,25 +95,25 @@ class Names:
             return True
         if chains.is_he_or_she[source]:
             return False
-        if chains.class_of(source) == "person":
-            if (article or syntax.name_types[last] == "NORP") and name.endswith(("sh", "ch", "ese")):
-                return True
-            if chains.markables[source].gender in ("masculine", "feminine") and not article:
-                return False
+        is_gendered = chains.markables[source].gender in ("masculine", "feminine")
+        if chains.class_of(source) == "person" and is_gendered and not article:
+            return False
         return ends_like_plural(name) or syntax.tags[last] in PLURAL_TAGS
-
-    def _personal(self, name: str, last: int) -> str:
-        suffix = last + 1 + (self._syntax.words[last + 1] == ",")
-        has_suffix = bare(self._syntax.lowers[suffix]) in ("jr", "sr")
-        return personal_name(name) + (f" {spelling(self._syntax, suffix)}" if has_suffix else "")
 
     @cached_property
     def _roles(self) -> set[str]:
-        """Labels such as "Interviewer", which need an article in a sentence."""
-        chains = self._chains
-        heads = {plate.head for plate in chains.voices.nameplates if plate.is_role}
-        labels = zip(chains.spellings, chains.head.tolist(), strict=True)
-        return {label.lower() for label, head in labels if head in heads and label[-1:].isalpha()}
+        """Labels such as "Interviewer" and "PM", which need an article in a sentence. Where the speaker has
+        another name, "Singer" may be a surname and "PM" initials."""
+        chains, roles = self._chains, set()
+        is_role = {plate.head: plate.is_role for plate in chains.voices.nameplates}
+        for written, head, entity in zip(chains.spellings, chains.head.tolist(), chains.entity, strict=True):
+            label, name = written.lower(), chains.resolution.entities[entity].name.lower()
+            if head in is_role and label[-1:].isalpha():
+                is_unnamed = name == label or OFFICES.issuperset(name.split())
+                is_post = written == "PM" or (written[0].isupper() and is_occupation(label))
+                if is_role[head] or (is_unnamed and is_post):
+                    roles.add(label)
+        return roles
 
     @cached_property
     def _usage(self) -> Mapping[tuple[int, str], Counter[str]]:
@@ -144,9 +141,6 @@ def _is_one_of_several(syntax: Syntax, markable: Markable, last: int, looks_plur
     if markable.apposition > markable.head and markable.number == "plural" and not looks_plural:
         return True
     first = markable.name_tokens[0]
-    is_joined = "conj" in (syntax.labels[last], syntax.labels[markable.head]) or (
-        max(syntax.child(last, ("conj",)), syntax.child(markable.head, ("conj",))) > last
-    )
     stands_by_and = {syntax.lowers[first - 1], syntax.lowers[last + 1]} & {"and", "&"}
     is_person = markable.semantic_class == "person" and not looks_plural
-    return is_person and bool(is_joined or stands_by_and)
+    return is_person and bool(stands_by_and)

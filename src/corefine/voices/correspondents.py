@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from corefine.lexicon.name_words import is_given_name
 from corefine.names import may_be_one
 from corefine.source import Span
 from corefine.voices.letters import Letter
-from corefine.voices.nameplates import is_given_name, is_group, is_proper, name_of, read_person
+from corefine.voices.nameplates import is_group, is_proper, name_of, read_person
 from corefine.voices.people import Party, People
 from corefine.voices.sureness import Sign
 from corefine.voices.threads import Mailbox, Message

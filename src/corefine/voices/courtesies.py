@@ -3,12 +3,12 @@
 import re
 from typing import NamedTuple
 
+from corefine.lexicon.name_words import is_given_name
 from corefine.names import may_be_one
 from corefine.parse.syntax import Syntax
 from corefine.read.line_breaks import ends_sentence
 from corefine.source import Span
 from corefine.voices.nameplates import (
-    is_given_name,
     is_group,
     is_proper,
     is_written_as_name,

@@ -8,7 +8,12 @@ from corefine.source import Span
 from corefine.voices.nameplates import is_written_as_name, name_within
 
 CLOCK = r"\d{1,2}:\d\d?(?:[:.]\d\d?)?(?:[.,]\d{1,3})?(?:[ \u202f\xa0]?[AaPp]\.?[Mm]\b\.?)?"
-_DAY = r"(?:\d{1,4}[/.-]\d\d?[/.-]\d{1,4}|Today|Yesterday|[A-Z][a-z]{2} \d\d?(?:st|nd|rd|th)?(?:, \d{4})?)"
+_MONTHS = "January February March April May June July August September October November December"
+_MONTH = f"(?:{'|'.join(f'{name}|{name[:3]}' for name in _MONTHS.split())})"
+_DAY = (
+    r"(?:\d{1,4}[/.-]\d\d?[/.-]\d{1,4}|Today|Yesterday"
+    rf"|{_MONTH} \d\d?(?:st|nd|rd|th)?(?:, \d{{4}})?|\d\d? {_MONTH}(?: \d{{4}})?)"
+)
 _STAMP = rf"(?:{_DAY},?(?: at)?[ T])?(?=\d\d?:\d\d|\d:\d:){CLOCK}(?: ?(?:[-–]|-->) ?{CLOCK})?(?:, {_DAY})?"
 _TIME = rf"(?:\[{_STAMP}\]|\({_STAMP}\)|{_STAMP})"
 _BOLD = r"[*_]{0,2}"
@@ -36,7 +41,7 @@ _TIMED = [
     rf"{CLOCK} --> {CLOCK}{_END_OF_LINE}(?P<name>{_ONE_LINE})(?={_END_OF_LINE}\S)",
     rf"(?P<name>{_ANY}){_BOLD} {_TIME}{_SPACED_COLON}",
     rf"(?P<name>{_ANY}){_SPACED_COLON}\s{{1,8}}(?=[\[(]){_TIME}",
-    rf"(?P<name>{_ONE_LINE}){_BOLD}(?:,?[ \t]{{1,8}}(?:[-–—] )?){_TIME}{_BOLD}(?={_END_OF_LINE})",
+    rf"(?P<name>{_ONE_LINE}){_BOLD}(?:,?[ \t]{{1,8}}(?:[-–—] )?|(?<=\])){_TIME}{_BOLD}(?={_END_OF_LINE})",
     rf"(?P<name>{_ONE_LINE}){_END_OF_LINE}[ \t]{{0,8}}{_TIME}(?={_END_OF_LINE})",
     rf"(?=\[){_TIME_FIRST}(?P<name>{_ONE_LINE})(?={_END_OF_LINE})",
 ]
@@ -54,6 +59,7 @@ _SHAPES = [
     ("time", re.compile(rf"{_MARGIN}(?P<name>){_TIME}")),
     ("unread", re.compile(r"[ \t]*(?P<name>)(?=>)")),
 ]
+_ONLY_A_DAY = re.compile(_DAY)
 _HAS_TIME = re.compile(r"\d:\d")
 _TIME_REACH = 160
 _IN_LINE = re.compile(
@@ -95,7 +101,8 @@ def find_labels(text: str) -> Iterator[Label]:
 def _label(text: str, shape: str, match: re.Match[str]) -> Label | None:
     name = name_within(text, *match.span("name"))
     hearer = name_within(text, *match.span("to")) if match.groupdict().get("to") else None
-    if shape == "colon" and not is_written_as_name(text[slice(*name)]):
+    written = text[slice(*name)]
+    if _ONLY_A_DAY.fullmatch(written) or (shape == "colon" and not is_written_as_name(written)):
         return None
     return Label(*match.span(), name, shape, match.span("name"), hearer)
 

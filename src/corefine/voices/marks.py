@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from corefine.lexicon.name_words import has_dropped_aitch
 from corefine.parse.parsed import ParsedText
 
 _FAMILIES = {'"': '"“”„‟', "'": "'‘’‚`", "«": "«»", "‹": "‹›", "「": "「」", "『": "『』"}
@@ -17,6 +18,7 @@ _MARK = re.compile(r"""[`'"“”„‟‘’‚«»‹›「」『』](?:(?<=`)
 _ELISION = re.compile(
     r"(?i:t(?:is|was|were|will|would|il|ill|ain|wa\w+)?|em|cause|bout|n|s)\b|(?:e|im|er|is|ave|ad|ere|ow)\b|\d0s\b|\d\d\b(?![,.]\d)"
 )
+_CAPITAL_VOWEL = re.compile(r"[AEIOU][a-z]+")
 _UP_TO_SINGLE_CLOSER = re.compile(r"(?:(?!''|\n\s*\n).){1,1000}?[,.!?;—]['’](?!['\w])", re.DOTALL)
 _DROPPED_LETTER = re.compile(r"(?:s|in|\ban|\bo|\bol|\bth|\bwi)\Z")
 _DASH = re.compile(r"(?:—|―|--) ?(?=[A-Z])")
@@ -77,7 +79,7 @@ def _marks(text: str, paragraph_starts: list[int], stop: int) -> Iterator[_Mark]
             # An opening mark and an elision: ''Tis a lie,' said Ann.
             family = "'"
         elif family == "'":
-            elides = mark == "’" or bool(_ELISION.match(text, end))
+            elides = mark == "’" or _is_elided(text, end)
             # One mark may serve as both: 'Tis a lie,' said Ann.
             opens &= not elides or (after.isupper() and bool(_UP_TO_SINGLE_CLOSER.match(text, end)))
         elif mark in "„‟「『" or mark == "``" or (mark == "“" and not closes):
@@ -91,6 +93,12 @@ def _marks(text: str, paragraph_starts: list[int], stop: int) -> Iterator[_Mark]
             doubtful = drops or (elides and opens and not closes)
             paragraph = bisect_right(paragraph_starts, start) - 1
             yield _Mark(start, end, family, paragraph, opens, closes, doubtful)
+
+
+def _is_elided(text: str, start: int) -> bool:
+    """Whether the word that begins here has lost its first letter."""
+    word = _CAPITAL_VOWEL.match(text, start)
+    return bool(_ELISION.match(text, start) or (word and has_dropped_aitch(word[0].lower())))
 
 
 class _Pairing:

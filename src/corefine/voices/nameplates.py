@@ -2,10 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
 
-from corefine.lexicon import load_lexicon
-from corefine.lexicon.titles import DEGREES, GENERATIONS, LEGAL_FORMS, TITLES
+from corefine.lexicon.name_words import is_given_name, is_noun, is_personal_name, noun_class
+from corefine.lexicon.titles import DEGREES, GENERATIONS, LEGAL_FORMS, PARTICLES, TITLES
 from corefine.lexicon.word_lists import word_set
 from corefine.names import Name, bare, read_name
 from corefine.parse.syntax import Syntax
@@ -23,17 +22,16 @@ _GROUPS = word_set(
 )
 _ROLES = word_set(
     "speaker user assistant bot ai system agent court audience host me caller voice interviewer interviewee "
-    "journalist reporter guest moderator witness customer patient participant respondent presenter operator"
+    "journalist reporter guest moderator witness customer patient participant respondent presenter operator "
+    "prosecutor"
 )
 UNNAMED = _ROLES | TITLES | QUESTIONERS | ANSWERERS | {"the"}
-_PARTICLES = word_set("de da di du del der den van von la le bin al of")
+_PARTICLES = PARTICLES - {"the", "ten"}
 _NAME_PART = re.compile(r"\d+|[^\s\d_#,]+")
 _CORE = re.compile(r"[+(]?\d[\d\s().‑-]{5,20}\d|[^\W_](?:.*[^\W_])?")
 _ADDITION = re.compile(r" ?[(\[<|] ?\S| [-–—/@·•] | via |,")
 _AFTER_SURNAME = re.compile(r", ?([^\W\d_][\w'’-]+)(?: [^\W\d_][\w'’-]*\.?)?(?![\w@ ]*\w)")
 _MAX_WORDS = 5
-
-_lexicon = cache(load_lexicon)
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +98,7 @@ def _may_follow_surname(word: str) -> bool:
     plain = word.lower()
     if plain in UNNAMED or plain in DEGREES | GENERATIONS | LEGAL_FORMS or not word[0].isupper():
         return False
-    return is_given_name(plain) or (word.istitle() and (is_personal_name(plain) or not _is_noun(plain)))
+    return is_given_name(plain) or (word.istitle() and (is_personal_name(plain) or not is_noun(plain)))
 
 
 def name_of(written: str) -> Wording:
@@ -116,18 +114,6 @@ def is_written_as_name(written: str) -> bool:
     )
 
 
-def is_personal_name(word: str) -> bool:
-    masculine, feminine, *others = _lexicon().gender_counts(f"{word} !")
-    return masculine + feminine > 2 * sum(others)
-
-
-def is_given_name(word: str) -> bool:
-    """It opens people's names more often than it ends them. Mark is a noun too, but it is often *he*."""
-    opens, ends, alone = (_lexicon().gender_counts(place) for place in (f"{word} !", f"! {word}", word))
-    is_borne = is_personal_name(word) and 3 * sum(alone[:2]) > sum(alone[2:])
-    return sum(opens[:2]) > 2 * sum(ends[:2]) and word not in TITLES and (is_borne or not _is_noun(word))
-
-
 def names_person(syntax: Syntax, span: Span) -> bool:
     """By a name, a title or a role."""
     name = name_of(syntax.parsed.text[slice(*span)])
@@ -137,8 +123,8 @@ def names_person(syntax: Syntax, span: Span) -> bool:
         return False
     if words[0] in TITLES | UNKNOWN or words[-1] in _ROLES:
         return True
-    sense = _lexicon().noun(words[-1])
-    if is_personal_name(words[0]) or (sense and sense.semantic_class == "person"):
+    sense = noun_class(words[-1])
+    if is_personal_name(words[0]) or sense == "person":
         return len(words) < 4
     is_unknown_word = sense is None and len(words) < 3 and len(words[-1]) > 1 and words[-1][-1] != "s"
     is_recognised = set(syntax.name_types[first:stop]) == {"PERSON"}
@@ -157,25 +143,12 @@ def is_proper(name: Wording) -> bool:
     return (
         name[0] in TITLES
         or is_given_name(words[0])
-        or not _is_noun(words[-1])
+        or not is_noun(words[-1])
         or (len(words) > 1 and is_personal_name(words[0]))
     )
-
-
-def _is_noun(word: str) -> bool:
-    """Not if the dictionary has it for a thing and people bear it, as with Rosa."""
-    sense = _lexicon().noun(word) or _lexicon().noun(word.removesuffix("s"))
-    masculine, feminine, *others = _lexicon().gender_counts(word)
-    return sense is not None and (sense.semantic_class == "person" or masculine + feminine <= 2 * sum(others))
 
 
 def read_person(text: str, span: Span) -> Name:
     """The words of an address before its @ may be a name too."""
     written, at, _ = text[slice(*span)].partition("@")
     return read_name(written.replace(".", " ") if at else written, is_person=True)
-
-
-def gender_lean(word: str) -> int:
-    """Above 0 for a given name that is more often a man's, and below for a woman's."""
-    masculine, feminine, *_ = _lexicon().gender_counts(f"{word} !")
-    return masculine - feminine

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Hashable
 from typing import NamedTuple
 
+from corefine.lexicon.name_words import gender_lean
 from corefine.names import Name, NameIndex, initials
 from corefine.parse.syntax import Syntax
 from corefine.source import Span
-from corefine.voices.nameplates import UNNAMED, Nameplate, gender_lean, nameplate
+from corefine.voices.nameplates import UNNAMED, Nameplate, nameplate
 from corefine.voices.sureness import Sign
 
 

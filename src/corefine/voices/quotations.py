@@ -94,5 +94,5 @@ def _is_speech(syntax: Syntax, quote: Quote, resumes: bool) -> bool:
         is_long = len(words) >= (_LEAST_CLAUSE_WORDS if has_clause else _LONG_WORDS)
         return not is_titled and ((is_personal and len(words) > 1) or is_long)
     if is_titled:
-        return ending in ("!", "?", ".") or (ending == "," and quote.after.verb >= 0 and len(words) < 4)
+        return ending in ("!", "?", ".")
     return not ending.isalnum() or has_clause or is_personal or syntax.lemmas[quote.after.verb] in TAG_VERBS

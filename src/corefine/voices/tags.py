@@ -146,7 +146,7 @@ def hearer_of(syntax: Syntax, verb: int, subject: int) -> tuple[int, bool]:
     for token in (*range(verb + 1, stop), *islice(before, _HEARER_TOKENS)):
         if syntax.lowers[token] in ("to", "at") and (head := _phrase_head(syntax, token + 1, stop)) >= 0:
             between = tags[min(token, verb) + 1 : max(token, verb)]
-            is_own = token > verb or tags[token - 1] in ("CC", ".", ":") or words[token] == "To"
+            is_own = token > verb or tags[token - 1] in ("CC", ".", ":")
             is_own &= syntax.lowers[token] == "to" and not VERB_TAGS.intersection(between)
             return head, is_own
     return -1, False
@@ -154,8 +154,7 @@ def hearer_of(syntax: Syntax, verb: int, subject: int) -> tuple[int, bool]:
 
 def _phrase_head(syntax: Syntax, start: int, limit: int) -> int:
     """The last noun of the simple noun phrase at `start`, or -1. The tags mislead less than the parse."""
-    is_alone = start + 1 >= limit or syntax.tags[start + 1] not in _IN_PHRASE
-    if start < limit and (syntax.tags[start] == "PRP" or (syntax.lowers[start] == "her" and is_alone)):
+    if start < limit and syntax.tags[start] == "PRP":
         return start
     head = -1
     for token in range(start, min(limit, start + _TAG_TOKENS)):
@@ -164,6 +163,4 @@ def _phrase_head(syntax: Syntax, start: int, limit: int) -> int:
             break
         if tag.startswith("NN") or capital:
             head = token
-    if head < 0 and start < limit and syntax.words[start].istitle() and syntax.words[start - 1].isalpha():
-        return start
     return head

@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from corefine.lexicon.name_words import is_given_name
 from corefine.mentions.pronouns import PRONOUNS
 from corefine.parse.syntax import Syntax
 from corefine.source import Span
 from corefine.voices.labels import CLOCK
-from corefine.voices.nameplates import is_given_name, is_written_as_name, name_of, name_within, names_person
+from corefine.voices.nameplates import is_written_as_name, name_of, name_within, names_person
 
 _LINE = re.compile(r"^((?:[ \t]{0,8}>)*)[^\S\n]*(\S(?:.*\S)?)?", re.MULTILINE)
 _FIELD = re.compile(

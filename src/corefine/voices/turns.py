@@ -35,10 +35,6 @@ class Turn:
         """That of the speaker's name, or -1."""
         return self.speaker.plate.head if self.speaker.plate else -1
 
-    @property
-    def is_role(self) -> bool:
-        return bool(self.speaker.plate and self.speaker.plate.is_role)
-
 
 def find_turns(syntax: Syntax) -> tuple[list[Turn], list[Nameplate]]:
     """Labels that came with the text are taken as they are, and no others are looked for. The headers of

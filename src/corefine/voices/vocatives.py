@@ -5,13 +5,12 @@ import numpy as np
 from corefine.lexicon.titles import TITLES
 from corefine.lexicon.word_lists import word_set
 from corefine.mentions.markable import Markable
-from corefine.mentions.names import bare
+from corefine.names import bare
 from corefine.numeric.columns import Flags
 from corefine.parse.syntax import Syntax
 
 _BREAKS = word_set(", . ; : ! ? \" ' - -- — – … ... « »")
 _CALLS = word_set("oh o ah hey hi hello thanks you morning evening night bye goodbye welcome yes no well")
-_ENDEARMENTS = word_set("my dear dearest poor good little old young")
 _FORMS_OF_ADDRESS = TITLES | word_set("dear darling love ma'am madam mamma mama papa mum mom dad honey mate")
 
 
@@ -22,8 +21,6 @@ def calls_hearer(syntax: Syntax, markable: Markable) -> bool:
         return False
     if markable.semantic_class != "person" and bare(lowers[head]) not in _FORMS_OF_ADDRESS:
         return False
-    while first > markable.first - 3 and lowers[first - 1] in _ENDEARMENTS:
-        first -= 1
     if not (lowers[first - 1] in _BREAKS or lowers[first - 1] in _CALLS) or stop - first > 5:
         return False
     if markable.number == "plural" or syntax.child(head, ("relcl", "conj")) >= 0:
