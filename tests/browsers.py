@@ -17,11 +17,14 @@ PROGRAMS = {
     "firefox": (("firefox-esr", "firefox"), ("geckodriver",)),
 }
 DESKTOP, PHONE = (1280, 800), (360, 700)
+# Either browser would start a process for nearly every page.
 _CHROMIUM_OPTIONS = (
     "--headless --no-sandbox --disable-dev-shm-usage --disable-quic --disable-background-networking "
-    "--disable-component-update --disable-sync --disable-smooth-scrolling --disable-gpu"
+    "--disable-component-update --disable-sync --disable-smooth-scrolling --disable-gpu --disable-extensions "
+    "--disable-software-rasterizer --disable-crash-reporter --disable-site-isolation-trials "
+    "--disable-features=SpareRendererForSitePerProcess,RenderDocument,ProactivelySwapBrowsingInstance,"
+    "BackForwardCache,PaintHolding,WebUIOmniboxPopup,WebUIOmniboxAimPopup"
 )
-# Firefox would start a process for nearly every page.
 _FIREFOX_PREFERENCES = {
     "fission.autostart": False,
     "dom.ipc.processPrelaunch.enabled": False,
@@ -99,11 +102,17 @@ class Browser:
         return self.wait(lambda: self.run(script, selector, text or ""))
 
     def click(self, selector, text=None):
-        node = self.find(selector, text)
-        if not self.is_in_sight(node):
-            # The driver would put it at the window's edge, where the page's header lies over it.
-            self.run("arguments[0].scrollIntoView({ block: 'center' })", node)
-        node.click()
+        """It is found anew if the page redraws it meanwhile."""
+
+        def attempt():
+            node = self.find(selector, text)
+            if not self.is_in_sight(node):
+                # The driver would put it at the window's edge, where the page's header lies over it.
+                self.run("arguments[0].scrollIntoView({ block: 'center' })", node)
+            node.click()
+            return True
+
+        self.wait(attempt)
 
     def button(self, label):
         return self.wait(lambda: self.driver.find_elements(By.CSS_SELECTOR, f'[aria-label="{label}"]'))[0]
