@@ -106,8 +106,7 @@ class CorefTrainer:
         finder = MarkableFinder(
             ranked_edges({side: Forest(forests[side]) for side in ("left", "right")}), load_lexicon()
         )
-        self._learns_all = not start or data.n_links >= PLENTY_OF_LINKS
-        if self._learns_all:
+        if not start or data.n_links >= PLENTY_OF_LINKS:
             forests |= train_paper(
                 [paper_document(*each, finder) for each in marked], finder.lexicon, booster
             )
@@ -158,13 +157,12 @@ class CorefTrainer:
             for part in (trained.unseen, trained.people, transcripts)
         )
         weights.forests |= train_calibrator(recipe, weights.load(recipe), spoken + turns, booster, odds)
-        if self._learns_all:
-            linker = weights.load(recipe)
-            final, final_people = (
-                [(each, calibrated(linker, [each], [linked])[0], gold) for each, linked, gold in part]
-                for part in (spoken, people)
-            )
-            weights.forests |= train_sources(final, booster, final_people, odds)
+        linker = weights.load(recipe)
+        final, final_people = (
+            [(each, calibrated(linker, [each], [linked])[0], gold) for each, linked, gold in part]
+            for part in (spoken, people)
+        )
+        weights.forests |= train_sources(final, booster, final_people, odds)
         details = {
             "linker": recipe.name,
             "ranks_edges": recipe.ranks_edges,

@@ -30,7 +30,7 @@ def train_sources(
 
     `other_conventions` add kinds of text. They may mark only people, as LitBank does, or draw other edges.
     The odds of being right are multiplied by `odds`.
-    Too few examples cannot calibrate a confidence: then there is no forest, and the shipped one serves.
+    Too few examples cannot calibrate a confidence: then there is no forest, and the earlier one serves.
     """
     parts = [
         choices
