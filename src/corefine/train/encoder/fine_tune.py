@@ -12,7 +12,6 @@ from pathlib import Path
 
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from corefine.encode.folder import TOKENIZER, stored_framing
 from corefine.encode.inputs import READ_SCHEMES, split_words
@@ -54,8 +53,6 @@ class FineTuner:
         self._source, self._random = source, random.Random(seed)
         self._batcher = Batcher(Vocabulary.load(source / TOKENIZER), stored_framing(source))
         self._network = import_encoder(source, _DROPOUT).train()
-        # One window at a time, plain attention stays in the processor's cache and takes half the time.
-        self._network.encoder.set_attn_implementation("eager")
         self._network.copy_scheme(scheme, 0)
         self._before = copy.deepcopy(self._network).eval().requires_grad_(False)
         self._layers = self._network.encoder.get_submodule("encoder").layer[
@@ -102,14 +99,10 @@ class FineTuner:
         return passages
 
     def _loss(self, passage: _Passage) -> Tensor:
-        batch, before = passage.batch, passage.words.float()
-        windows = []
-        for states, size in zip(passage.states.float(), batch.mask.sum(1).tolist(), strict=True):
-            states = states[None, :size]
-            for layer in self._layers:
-                states = layer(states)
-            windows.append(states[0])
-        words, it = self._network.pool(pad_sequence(windows, batch_first=True), batch.first, batch.last)
+        batch, states, before = passage.batch, passage.states.float(), passage.words.float()
+        for layer in self._layers:
+            states = layer(states, batch.mask[:, None, None].bool())
+        words, it = self._network.pool(states, batch.first, batch.last)
         logits = mention_logits(self._network, words, batch.keys, range(READ_SCHEMES))
         entity, _ = gold_spans([passage.document], [split_words(passage.document.text)])
         loss, chosen, links = chain_loss(self._network, words, batch.keys, logits[0], entity)
