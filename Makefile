@@ -115,8 +115,8 @@ data: $(VENV)/.installed
 	$(BIN)/python tools/fetch_data.py $(DATA) $(if $(KEEP_DIFFERENT),--keep-different) \
 		$(if $(CORPUS),--corpus $(CORPUS)) $(OPTIONS)
 
-# make score [SPLIT=dev] [PARTS="coreference gender speakers it search catalogue litbank"]
-score: setup $(if $(filter litbank,$(or $(PARTS),litbank)),setup-train)
+# make score [SPLIT=dev] [PARTS="coreference gender speakers it search catalogue corrections litbank craft"]
+score: setup $(if $(filter litbank craft,$(or $(PARTS),litbank)),setup-train)
 	$(BIN)/python tools/figures.py $(DATA) $(PARTS) --split $(or $(SPLIT),test)
 	$(BIN)/python tools/summary.py
 

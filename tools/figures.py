@@ -7,6 +7,7 @@ Each figure is one that `corefine score` prints. With `--split dev` the tables a
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tarfile
@@ -15,7 +16,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from bench.figure_blocks import ROOT, write_table
+from bench.figure_blocks import ROOT, this_machine, write_table
 
 from corefine.evaluate.datasets import GAP_SPLITS
 from corefine.evaluate.markdown import figure_cell, markdown_table
@@ -42,6 +43,13 @@ def score(*arguments: object, systems: dict[str, list[str]] = MODELS) -> Columns
 def printed(script: str, *arguments: object) -> str:
     command = [sys.executable, str(ROOT / script), *map(str, arguments)]
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
+
+
+def trained(name: str, *files: Path) -> dict[str, list[str]]:
+    """The system that `corefine train` makes of the files. Its model stays in build/models."""
+    folder = ROOT / "build" / "models" / name
+    subprocess.run([COREFINE, "train", *files, "-o", folder, "--force"], check=True)
+    return {"After `corefine train`": ["--model", str(folder)]}
 
 
 def table(*rows: tuple[str, Columns, str]) -> str:
@@ -113,10 +121,25 @@ def litbank(data: Path, split: str) -> Tables:
         packed.extractall(folder, filter="data")
         names = (folder / "tenfold_splits/0/train.ids").read_text().split()
         files = [folder / "coref/conll" / Path(name).with_suffix(".conll") for name in names]
-        subprocess.run([COREFINE, "train", *files, "-o", folder / "model"], check=True)
-        trained = {"After `corefine train`": ["--model", str(folder / "model")]}
-        figures = score(archive, "--split", split, "--singletons", systems=trained)
+        systems = trained("litbank", *files)
+    figures = score(archive, "--split", split, "--singletons", systems=systems)
     yield "litbank", table(("LitBank fold 0, CoNLL F1, with singletons", figures, "CoNLL F1"))
+
+
+def craft(data: Path, split: str) -> Tables:
+    """Its dev file is the test set. Settings are chosen by what `train` says of its held-out part."""
+    started = os.times().children_user + os.times().children_system
+    systems = {"Shipped": [], **trained("craft", data / "gold/craft/train.jsonl.gz")}
+    minutes = (os.times().children_user + os.times().children_system - started) / 60
+    if split == "test":
+        figures = score(data / "gold/craft/dev.jsonl.gz", systems=systems)
+        rows = ((f"… {name}", figures, f"{name} F1") for name in ("MUC", "B-cubed", "CEAF-e", "mention"))
+        markdown = table(("CRAFT dev, CoNLL F1", figures, "CoNLL F1"), *rows)
+        yield "craft", f"{markdown}\n\nTraining took {minutes:.0f} CPU minutes. {this_machine()}"
+
+
+def corrections(data: Path, split: str) -> Tables:
+    yield "corrections", printed("tools/teaching/score.py", data, "--split", split)
 
 
 def it(data: Path, split: str) -> Tables:
@@ -135,7 +158,10 @@ def catalogue(data: Path, split: str) -> Tables:
     yield "catalogue", printed("tools/catalogue/score.py", data, "--split", split)
 
 
-PARTS = {part.__name__: part for part in (coreference, gender, speakers, it, search, catalogue, litbank)}
+PARTS = {
+    part.__name__: part
+    for part in (coreference, gender, speakers, it, search, catalogue, corrections, litbank, craft)
+}
 
 
 def main() -> None:

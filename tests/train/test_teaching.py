@@ -1,5 +1,6 @@
 """Learning from marks that cover only a few mentions."""
 
+import json
 import random
 from pathlib import Path
 
@@ -49,7 +50,7 @@ def taught(tmp_path_factory):
     people = [chance.sample(NAMES, 3) for _ in range(40)]
     texts = [mail(*each, chance.choice(THINGS)) for each in people]
     inputs = write_lines(folder / "in.jsonl", *({"id": n, "text": text} for n, text in enumerate(texts)))
-    run_collection([inputs], folder / "out", Settings(fast=True), workers=1)
+    run_collection([inputs], folder / "out", Settings(fast=True, exports=("jsonl",)), workers=1)
     corrections = (
         {"doc_id": number, "mention": at(text, "I"), "same_as": at(text, author)}
         for number, (text, (_, _, author)) in enumerate(zip(texts, people, strict=True))
@@ -73,6 +74,18 @@ def test_corrections_beat_a_rule_on_a_new_mail(taught):
 def test_what_was_not_marked_stays(taught, word):
     assert len(before := chain_of(None, NEW_MAIL, word)) > 1
     assert chain_of(taught[0], NEW_MAIL, word) == before
+
+
+def test_a_corrected_export_beats_the_rule_too(taught, tmp_path):
+    records = list(map(json.loads, (taught[0].parent / "out" / "results.jsonl").read_text().splitlines()))
+    for record in records:
+        entity = {each["start"]: each["entity_id"] for each in record["mentions"]}
+        for each in record["mentions"]:
+            if each["text"] == "I":
+                each["entity_id"] = entity[at(record["text"], "by")[1] + 1]
+    said = train(write_lines(tmp_path / "gold.jsonl", *records), "-o", tmp_path / "model", "--fast")
+    assert chain_of(tmp_path / "model", NEW_MAIL, "I") == ["Karl Weber", "I"]
+    assert "new model 100.0" in said
 
 
 def cases(path, marked):

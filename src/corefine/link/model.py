@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from corefine.numeric.trees import Forest
 from corefine.storage.manifest import StoredFormat
-from corefine.storage.shipped import model_part
+from corefine.storage.shipped import PACKAGE_DATA, model_part
 
 COREF_MODEL_FORMAT = StoredFormat("coreference model", "model.json", 4, "corefine train")
 ENCODER_LINKER, PARSER_LINKER = "encoder", "parser"
@@ -30,6 +30,10 @@ class CorefModel:
     """Whether the linker uses the rankers of edges. The paper's methods always do."""
     details: dict[str, Any]
     """What `save_coref_model` needs to store it again."""
+
+    @property
+    def is_shipped(self) -> bool:
+        return self.folder.is_relative_to(PACKAGE_DATA)
 
     def texts(self) -> dict[str, str]:
         """The forests as LightGBM wrote them."""

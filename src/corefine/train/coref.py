@@ -30,7 +30,8 @@ from corefine.train.examples import FOLDS, Example
 from corefine.train.labels import complete_labels, people_labels, pronoun_labels
 from corefine.train.linker import LinkerTrainer, Weights
 from corefine.train.paper import paper_document, train_paper
-from corefine.train.recipes import WITH_ENCODER, WITH_PARSER, Recipe
+from corefine.train.recipes import WIDE, WIDE_FORESTS, WITH_ENCODER, WITH_PARSER, Recipe
+from corefine.train.revision import train_on_chains
 from corefine.train.spans import train_edges
 from corefine.train.substitutes import train_sources
 from corefine.workers.batches import batched_by_size
@@ -75,6 +76,10 @@ class TrainedLinker:
     """The fully annotated documents, each as linked by models that never saw it."""
     people: list[Marked]
     """Likewise those that mark only people."""
+    folds: list[int]
+    """Of each of `unseen`."""
+    partial: list[Weights]
+    """Those that never saw each fold."""
 
 
 class CorefTrainer:
@@ -112,15 +117,19 @@ class CorefTrainer:
             )
 
     def train(self, model_folder: Path, encoder: Encoder | None = None, skipped: int = 0) -> None:
-        """All the steps, with the shipped models of *it* and of speakers."""
+        """All the steps of a user's model, with the shipped models of *it* and of speakers."""
         it = load_it_finder(fast=encoder is None).classifier
-        self.finish(self.train_linker(it, encoder, skipped), load_speaker_model(), model_folder)
+        self.finish(self.train_linker(it, encoder, skipped), load_speaker_model(), model_folder, revises=True)
 
     def train_linker(self, it: ItClassifier, encoder: Encoder | None, skipped: int = 0) -> TrainedLinker:
         """Without an encoder, the linker of `--fast`. It leaves out the first `skipped` documents: it would
         trust the encoder too far on those that it was tuned on."""
-        recipe = WITH_ENCODER if encoder else WITH_PARSER
+        recipe, booster = WITH_ENCODER if encoder else WITH_PARSER, self._booster
         data = replace(self._data, documents=self._data.documents[skipped:])
+        if encoder and self._start and self._start.is_shipped and data.n_links >= PLENTY_OF_LINKS:
+            kept = {name: text for name, text in booster.earlier.items() if name not in WIDE_FORESTS}
+            recipe, booster = WIDE, replace(booster, earlier=kept)
+        recipe = recipe.extending(booster.earlier)
         start = Weights(self._forests, self._start.arrays if self._start else {})
         with one_thread():
             analyses = list(analyse_parses(self.parses[skipped:], it, encoder, self._progress))
@@ -129,13 +138,14 @@ class CorefTrainer:
                 raise CorefineError(
                     "The training files hold no noun phrase. Check that their text is English."
                 )
-            trainer = LinkerTrainer(recipe, start, examples, self._booster, self._progress)
+            trainer = LinkerTrainer(recipe, start, examples, booster, self._progress)
             weights, unseen = trainer.train(data.marks_singletons)
         marked: dict[bool, list[Marked]] = {True: [], False: []}
         for example, linked in unseen:
             marked[example.complete].append((example.analysis, linked, example.gold or []))
         weights = Weights(self._forests | weights.forests, weights.arrays)
-        return TrainedLinker(recipe, weights, marked[True], marked[False])
+        folds = [example.fold for example, _ in unseen if example.complete]
+        return TrainedLinker(recipe, weights, marked[True], marked[False], folds, trainer.without_each_fold())
 
     def finish(
         self,
@@ -144,9 +154,12 @@ class CorefTrainer:
         model_folder: Path,
         odds: float = 1.0,
         transcripts: Sequence[Marked] = (),
+        *,
+        revises: bool = False,
     ) -> None:
         """Train what follows the speakers, and store the model. The odds that a link or a replacement is
-        right on new text are `odds` times those here. `transcripts` teach only the calibrator."""
+        right on new text are `odds` times those here. `transcripts` teach only the calibrator. With
+        `revises`, the annotation may overrule the rules of wording."""
         recipe, data, booster = trained.recipe, self._data, self._booster
         weights = Weights(dict(trained.weights.forests), trained.weights.arrays)
         spoken, people, turns = (
@@ -163,6 +176,12 @@ class CorefTrainer:
             for part in (spoken, people)
         )
         weights.forests |= train_sources(final, booster, final_people, odds)
+        if revises:
+            linkers = [
+                Weights(weights.forests | own.forests, own.arrays).load(recipe) for own in trained.partial
+            ]
+            drawn = zip((linkers[fold] for fold in trained.folds), final, strict=True)
+            weights.forests |= train_on_chains(list(drawn), replace(booster, threads=1))
         details = {
             "linker": recipe.name,
             "ranks_edges": recipe.ranks_edges,

@@ -77,6 +77,9 @@ class LinkerTrainer:
             unseen.update(zip(marked, map(linker.finish, discourses, links), strict=True))
         return self._weights[-1], [(each, unseen[each]) for each in self._examples if each in unseen]
 
+    def without_each_fold(self) -> list[Weights]:
+        return self._weights[:FOLDS]
+
     def _train_mentions(self, names: list[str]) -> None:
         for linker, examples in self._held_out():
             linker.judge_mentions([example.discourse for example in examples])

@@ -1,8 +1,9 @@
 """What each linker's forests read, and how they are grown. The lists of features are in `features.toml`."""
 
+import re
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from corefine.link.learned import MENTION_FORESTS, LearnedLinker
 from corefine.link.model import ENCODER_LINKER, PARSER_LINKER
 from corefine.link.parsed.linker import ParserLinker
 from corefine.numeric.columns import Features
+from corefine.numeric.trees import Forest
 from corefine.train.boosting import Choices
 from corefine.train.examples import FOLDS, Example
 from corefine.train.link_network import fit_network
@@ -25,6 +27,7 @@ _FEATURES = {
     section: {forest: names.split() for forest, names in forests.items()}
     for section, forests in tomllib.loads(Path(__file__).with_name("features.toml").read_text()).items()
 }
+_OF_FAST = re.compile("probe_|^[ab]_anaphoric")
 REVISION_FEATURES = _FEATURES["taught"]["revision"]
 
 
@@ -42,6 +45,11 @@ class Recipe:
 
     def chosen(self, forest: str, features: Features) -> Features:
         return {name: features[name] for name in self.features[forest]}
+
+    def extending(self, earlier: Mapping[str, str]) -> "Recipe":
+        """Trees that are added to a forest read what it reads."""
+        own = {name: Forest(text).feature_names for name, text in earlier.items() if name in self.features}
+        return replace(self, features={**self.features, **own})
 
 
 # Trees that only correct another score do that best when they are small.
@@ -70,6 +78,25 @@ WITH_ENCODER = Recipe(
     },
     ranks_edges=False,
 )
+WIDE_FORESTS = {
+    "in_chain": {"rounds": 150, "learning_rate": 0.07, "num_leaves": 24},
+    "noun": {**WITH_ENCODER.settings["noun"], "rounds": 300, "learning_rate": 0.07, "num_leaves": 31},
+}
+WIDE = replace(
+    WITH_ENCODER,
+    features={
+        **WITH_ENCODER.features,
+        **{
+            name: list(dict.fromkeys(feature for feature in features if not _OF_FAST.search(feature)))
+            for name, features in (
+                ("in_chain", _FEATURES[ENCODER_LINKER]["is_mention"]),
+                ("noun", _FEATURES[ENCODER_LINKER]["noun"] + _FEATURES[PARSER_LINKER]["noun"]),
+            )
+        },
+    },
+    settings={**WITH_ENCODER.settings, **WIDE_FORESTS},
+)
+"""Where there is plenty to learn from, these two forests start anew, and read more than the shipped ones."""
 WITH_PARSER = Recipe(
     PARSER_LINKER,
     ParserLinker,

@@ -16,7 +16,10 @@ from corefine.link.revision import FOREST, Options, Standing
 from corefine.numeric.columns import Doubles, Flags, softmax_with_none
 from corefine.numeric.trees import Forest
 from corefine.source import Span
+from corefine.train.alignment import GoldMention
 from corefine.train.boosting import Booster, Choices
+from corefine.train.calibration import Marked
+from corefine.train.labels import corefer, gold_clusters
 from corefine.train.recipes import REVISION_FEATURES
 
 _START = "start"
@@ -28,7 +31,7 @@ _SETTINGS: dict[str, Any] = {
     "min_data_in_leaf": 0,
     "lambda_l2": 2.0,
 }
-_MOST_UNMARKED_CHARS = 200_000
+_SAMPLED_CHARS = 200_000
 _CLEAREST = 0.75
 
 
@@ -44,7 +47,7 @@ class Lesson:
 
 
 def lesson_of(
-    linker: LearnedLinker, analysis: Analysis, linked: Linked, marks: Sequence[Mark], unmarked_share: float
+    linker: LearnedLinker, analysis: Analysis, linked: Linked, marks: Sequence[Mark], share: float
 ) -> Lesson:
     """`linked` is as it was before any revision."""
     if not linked.markables:
@@ -55,15 +58,13 @@ def lesson_of(
     by_mention: dict[int, list[_Claim]] = {}
     for claim in (claim for own in claims for claim in own):
         by_mention.setdefault(claim.mention, []).append(claim)
-    is_held = np.random.default_rng(0).random(len(linked.links)) < unmarked_share
+    is_held = _sample(linked, share)
     is_held[list(by_mention)] = False
     marked, unmarked, used = [], [], set()
     for options in standing.options(is_held | np.isin(np.arange(len(is_held)), list(by_mention))):
         rows, scores = _rows(options), _scores(linker, options)
         kept = softmax_with_none(scores, options.a).astype(np.float32)
-        unmarked.append(
-            replace(rows, kept=kept, weight=rows.weight / unmarked_share).only(is_held[options.a])
-        )
+        unmarked.append(replace(rows, kept=kept, weight=rows.weight / share).only(is_held[options.a]))
         for mention in by_mention.keys() & set(options.a.tolist()):
             own = options.a == mention
             if choices := _taught(rows.only(own), scores[own], options.b[own], by_mention[mention], standing):
@@ -76,9 +77,9 @@ def lesson_of(
     return Lesson(marked, unmarked, n_unusable)
 
 
-def unmarked_share(n_chars: int) -> float:
-    """Of the mentions in so much text. A sample is enough to hold the forest."""
-    return min(_MOST_UNMARKED_CHARS / max(n_chars, 1), 1.0)
+def sampled_share(n_chars: int) -> float:
+    """Of the mentions in so much text. A sample is enough, but for those that are marked."""
+    return min(_SAMPLED_CHARS / max(n_chars, 1), 1.0)
 
 
 def train_on_marks(lessons: Sequence[Lesson], booster: Booster) -> str:
@@ -92,14 +93,50 @@ def train_on_marks(lessons: Sequence[Lesson], booster: Booster) -> str:
         return booster.earlier.get(FOREST, "")
     every = Choices.joined(parts)
     is_marked = np.isnan(every.kept)
-    if not (text := booster.correct(every, start_from=_START, name=FOREST, **_SETTINGS)):
+    if not (text := _grown(every, booster)):
         return text
     marked = every.only(is_marked)
     before, after = (_chance_of_right(each, marked) for each in (booster.earlier.get(FOREST, ""), text))
     gains = ((after - before) / (1 - before))[before < 0.5]
     share = float(np.quantile(gains, _CLEAREST).clip(0.02, 1)) if len(gains) else 1.0
     weight = (every.weight * np.where(is_marked, 1, share / 2)).astype(np.float32)
-    return booster.correct(replace(every, weight=weight), start_from=_START, name=FOREST, **_SETTINGS)
+    return _grown(replace(every, weight=weight), booster)
+
+
+def train_on_chains(documents: Sequence[tuple[LearnedLinker, Marked]], booster: Booster) -> dict[str, str]:
+    """From whole annotation. Each document comes with the linker that drew it unseen. The forest
+    costs time, so it is made only if it clearly puts more right than wrong in documents that are new to it."""
+    share = sampled_share(sum(len(analysis.syntax.parsed.text) for _, (analysis, _, _) in documents))
+    parts = [list(_annotated(linker, *marked, share)) for linker, marked in documents]
+    seen, aside = (
+        [choices for number, part in enumerate(parts) if (number % 3 == 1) == is_aside for choices in part]
+        for is_aside in (False, True)
+    )
+    if not (seen and aside):
+        return {}
+    texts = booster.earlier.get(FOREST, ""), _grown(Choices.joined(seen), booster)
+    before, after = (_chance_of_right(text, Choices.joined(aside)) > 0.5 for text in texts)
+    if after.sum() - before.sum() <= np.sqrt((before != after).sum()):
+        return {}
+    text = _grown(Choices.joined(seen + aside), booster)
+    return {FOREST: text} if text else {}
+
+
+def _annotated(
+    linker: LearnedLinker, analysis: Analysis, linked: Linked, gold: list[GoldMention], share: float
+) -> Iterator[Choices]:
+    if linked.markables:
+        cluster = gold_clusters(linked.markables, gold)
+        for options in Standing(linker, analysis, linked).options(_sample(linked, share)):
+            yield replace(_rows(options), right=corefer(options.pairs, cluster))
+
+
+def _sample(linked: Linked, share: float) -> Flags:
+    return np.random.default_rng(0).random(len(linked.links)) < share
+
+
+def _grown(choices: Choices, booster: Booster) -> str:
+    return booster.correct(choices, start_from=_START, name=FOREST, **_SETTINGS)
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,7 @@ from corefine.results import Resolution
 from corefine.train.boosting import Booster
 from corefine.train.coref import parse_sources
 from corefine.train.held_out import Comparison
-from corefine.train.revision import Lesson, lesson_of, train_on_marks, unmarked_share
+from corefine.train.revision import Lesson, lesson_of, sampled_share, train_on_marks
 from corefine.workers.progress import Progress
 
 MIN_MARKS = 10
@@ -98,7 +98,7 @@ def _lessons(
 ) -> tuple[list[Lesson], list[Lesson]]:
     method = resolver.method
     assert isinstance(method, LearnedMethod)
-    share = unmarked_share(sum(len(document.source.text) for document in every))
+    share = sampled_share(sum(len(document.source.text) for document in every))
     progress.start("Reading the marked texts", len(every), "documents")
     trial, whole = [], []
     for part, document in zip(some, every, strict=True):
