@@ -104,8 +104,8 @@ def train_on_marks(lessons: Sequence[Lesson], booster: Booster) -> str:
 
 
 def train_on_chains(documents: Sequence[tuple[LearnedLinker, Marked]], booster: Booster) -> dict[str, str]:
-    """From whole annotation. Each document comes with the linker that drew it unseen. The forest
-    costs time, so it is made only if it clearly puts more right than wrong in documents that are new to it."""
+    """From whole annotation. Each document comes with the linker that drew it unseen. The forest costs time,
+    so it is made only if it clearly puts more right than wrong in documents that are new to it."""
     share = sampled_share(sum(len(analysis.syntax.parsed.text) for _, (analysis, _, _) in documents))
     parts = [list(_annotated(linker, *marked, share)) for linker, marked in documents]
     seen, aside = (

@@ -182,7 +182,7 @@ def _train_chains(request: Request, data: TrainingData, staged: Path, progress: 
     # The trees must learn how far to trust the encoder on text that is new to it. So some documents join
     # the tuning only after the trees have seen them.
     seen = len(data.documents) * 3 // 4
-    tuner = FineTuner(earlier, scheme, request.seed)
+    tuner = FineTuner(earlier, scheme, request.seed, sum(len(each.text) for each in data.documents))
     tuner.learn(data.documents[:seen], own, progress)
     trainer.train(staged, Encoder(own), skipped=seen)
     tuner.learn(data.documents[seen:], own, progress)

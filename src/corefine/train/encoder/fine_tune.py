@@ -1,7 +1,7 @@
 """Fine-tune a stored encoder on annotated documents, on a CPU.
 
-Only the heads and the top layers learn, so the layers below read each passage once. Whatever the documents
-do not annotate (classes, *it*, the other schemes) is held to what the encoder said before.
+Layers that do not learn read each passage once. Whatever the documents do not annotate (classes, *it*, the
+other schemes) is held to what the encoder said before.
 """
 
 import copy
@@ -26,14 +26,27 @@ from corefine.train.encoder.surgery import top_layers
 from corefine.train.excerpts import excerpts
 from corefine.workers.progress import Progress
 
-_LAYERS = 4
-"""As many learn as take the time of this many uncut ones: the top layers of a slimmed encoder are thin."""
-_RATES = 1.5e-4, 4e-4
 _LATER_RATE = 0.6
-_EPOCHS = 3
 _DROPOUT = 0.1
-_PASSAGE_CHARS = 5500
+_MUCH_TEXT, _VERY_MUCH_TEXT = 300_000, 1_200_000
 _CPU = torch.device("cpu")
+
+
+@dataclass(frozen=True)
+class _Plan:
+    layers: int
+    """As many learn as take the time of this many uncut ones: the top layers of a slimmed encoder are thin."""
+    rates: tuple[float, float]
+    epochs: int
+    passage_chars: int
+
+    @classmethod
+    def of(cls, n_chars: int) -> "_Plan":
+        """Little text would make the lower layers forget. With more, long passages teach far links; with
+        very much, time allows few passes, and short passages give more steps."""
+        if n_chars < _MUCH_TEXT:
+            return cls(4, (1.5e-4, 4e-4), 3, 5500)
+        return cls(12, (2.5e-4, 6e-4), *((4, 14_000) if n_chars < _VERY_MUCH_TEXT else (2, 4000)))
 
 
 @dataclass(frozen=True)
@@ -47,8 +60,10 @@ class _Passage:
 
 
 class FineTuner:
-    def __init__(self, source: Path, scheme: int, seed: int) -> None:
-        """The scorer of `scheme` becomes the first, which proposes the mentions."""
+    def __init__(self, source: Path, scheme: int, seed: int, n_chars: int) -> None:
+        """The scorer of `scheme` becomes the first, which proposes the mentions. `n_chars` is the length
+        of all that it will learn from."""
+        self._plan = _Plan.of(n_chars)
         torch.manual_seed(seed)
         self._source, self._random = source, random.Random(seed)
         self._batcher = Batcher(Vocabulary.load(source / TOKENIZER), stored_framing(source))
@@ -56,7 +71,7 @@ class FineTuner:
         self._network.copy_scheme(scheme, 0)
         self._before = copy.deepcopy(self._network).eval().requires_grad_(False)
         self._layers = self._network.encoder.get_submodule("encoder").layer[
-            -top_layers(self._network, _LAYERS) :
+            -top_layers(self._network, self._plan.layers) :
         ]
         self._network.encoder.requires_grad_(False)
         self._network.it.requires_grad_(False)
@@ -67,10 +82,11 @@ class FineTuner:
         """Tune on these documents and export to `folder`. Those of earlier calls are gone through once more,
         so that they are not forgotten."""
         passages = self._read(documents, progress)
-        epochs = [[*passages, *self._learned[epoch::_EPOCHS]] for epoch in range(_EPOCHS)]
+        count, (of_body, of_heads) = self._plan.epochs, self._plan.rates
+        epochs = [[*passages, *self._learned[epoch::count]] for epoch in range(count)]
         steps = [passage for epoch in epochs for passage in self._random.sample(epoch, len(epoch))]
         share = _LATER_RATE if self._learned else 1.0
-        optimiser = Optimiser(self._network, self._layers, (share * _RATES[0], share * _RATES[1]), len(steps))
+        optimiser = Optimiser(self._network, self._layers, (share * of_body, share * of_heads), len(steps))
         progress.start("Fine-tuning the encoder", len(steps), "passages")
         for passage in steps:
             with half_precision(_CPU):
@@ -81,7 +97,7 @@ class FineTuner:
         replace_weights(self._source, self._network, folder)
 
     def _read(self, documents: Sequence[GoldDocument], progress: Progress) -> list[_Passage]:
-        parts = [part for document in documents for part in excerpts(document, _PASSAGE_CHARS)]
+        parts = [part for document in documents for part in excerpts(document, self._plan.passage_chars)]
         progress.start("Preparing", len(parts), "passages")
         passages = []
         for part in parts:
