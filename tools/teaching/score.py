@@ -26,7 +26,7 @@ from corefine.pipeline import load
 from corefine.results import Mention, Resolution
 
 N_CORRECTIONS = 300
-KINDS = {"nominal": "common noun phrases", "name": "names", "pronoun": "pronouns"}
+KINDS = MISSED, FALSE, PRONOUN = "missed links of noun phrases", "false links of noun phrases", "pronouns"
 _PASSED = 2 * N_CORRECTIONS
 """The reader goes through documents until they hold so many errors of the kind."""
 _OTHER_ARTICLES = 8
@@ -54,7 +54,8 @@ class Collection:
             is_right = link is None if wanted is None else chain_of.get(link) == chain
             if not is_right and (chain >= 0 or self.marks_every_chain):
                 said = Correction("same_as", document.doc_id, _words(mention), wanted and _words(wanted))
-                errors.append((mention.kind, said))
+                of_noun = MISSED if link is None else FALSE
+                errors.append((PRONOUN if mention.kind == "pronoun" else of_noun, said))
             if chain >= 0:
                 latest[chain] = mention
         return errors
@@ -77,7 +78,7 @@ def rows(collection: Collection, folder: Path) -> Iterator[list[str]]:
             for kind in wanted:
                 passed[kind] += (correction for own, correction in errors if own == kind)
     texts = _write(folder / "texts.jsonl", [{"id": d.doc_id, "text": d.text} for d in collection.corrected])
-    for kind, title in KINDS.items():
+    for kind in KINDS:
         drawn = random.Random(0).sample(passed[kind], N_CORRECTIONS)
         path = _write(folder / "corrections.jsonl", [correction.to_dict() for correction in drawn])
         command = [Path(sys.executable).with_name("corefine"), "train", path, "--documents", texts]
@@ -85,7 +86,7 @@ def rows(collection: Collection, folder: Path) -> Iterator[list[str]]:
         after = collection.error_kinds(folder / "model")
         old, new = before.count(kind), after.count(kind)
         yield [
-            f"{collection.name}, {title}",
+            f"{collection.name}, {kind}",
             *(f"{count:,}" for count in (len({each.doc_id for each in drawn}), old, new)),
             f"{100 * (old - new) / old:.0f}%",
             f"{len(before) - old:,} → {len(after) - new:,}",

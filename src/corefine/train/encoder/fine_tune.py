@@ -35,7 +35,7 @@ _CPU = torch.device("cpu")
 @dataclass(frozen=True)
 class _Plan:
     layers: int
-    """As many learn as take the time of this many uncut ones: the top layers of a slimmed encoder are thin."""
+    """As many learn as take the time of this many uncut ones: a slimmed encoder has thin top layers."""
     rates: tuple[float, float]
     epochs: int
     passage_chars: int
