@@ -54,6 +54,20 @@ def test_crawled_files_are_read_or_named(read):
     assert (problem.record, problem.source) == ("http://x/4", documents[0].source)
 
 
+def test_a_crawled_text_file_is_a_document_unless_it_is_for_crawlers(read):
+    text, plain = "Zoë bought a boat.\n\nIt sank.", "Content-Type: text/plain"
+    records = [
+        response("http://x/1", text.encode(), headers=plain),
+        response("http://x/2", text.encode("cp1252"), headers=f"{plain}; charset=iso-8859-1"),
+        warc_record("resource", "ftp://x/3", text.encode()),
+        response("http://x/robots.txt", b"User-agent: *", headers=plain),
+        warc_record("resource", "metadata://gnu.org/software/wget/warc/wget.log", b"Saving to: index.html"),
+    ]
+    documents, problems = read("a.warc", b"".join(records))
+    assert (numbers(documents), problems) == ([1, 2, 3], [])
+    assert {document.text for document in documents} == {text}
+
+
 def test_one_stray_byte_does_not_garble_a_page(text_of):
     body = "<p>It’s Zoë".encode() + b"\x92s boat."
     record = response("http://x/1", body, headers="Content-Type: text/html; charset=UTF8")

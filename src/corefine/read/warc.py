@@ -1,4 +1,4 @@
-"""WARC (the main content of each HTML page, and each PDF, EPUB and Word file) and WET (its text)."""
+"""WARC (the main content of each HTML page, and each text, PDF, EPUB and Word file) and WET (its text)."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -21,6 +21,8 @@ _SUFFIXES = {
     "application/epub+zip": ".epub",
     "application/vnd.openxmlformats-officedocument.wordprocessingml.document": ".docx",
 }
+# Wget stores its own log as text, under a `metadata:` address.
+_FOR_CRAWLERS = re.compile(r"^metadata:|/robots\.txt$")
 _NOT_HTML = (b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"GIF8")
 _END_OF_HEAD = re.compile(rb"\n\r?\n")
 _CHUNK_SIZE = re.compile(rb"[0-9a-fA-F]{1,8}[ \t]*(?:;[^\r\n]*)?\r\n")
@@ -37,7 +39,7 @@ def read_warc(file: OpenFile) -> Iterator[Document | Unreadable]:
                 raise block
             record = WarcRecord.from_bytes(header + block)
             crawled = record.headers.get("WARC-Date") or ""
-            for item in _contents(file, record, block):
+            for item in _contents(file, record, block, url):
                 if isinstance(item, Unreadable):
                     yield replace(item, record=f"{place} {item.record}".strip())
                 else:
@@ -47,7 +49,7 @@ def read_warc(file: OpenFile) -> Iterator[Document | Unreadable]:
             yield Unreadable(file.source, place, str(error))
 
 
-def _contents(file: OpenFile, record: WarcRecord, block: bytes) -> Iterable[Document | Unreadable]:
+def _contents(file: OpenFile, record: WarcRecord, block: bytes, url: str) -> Iterable[Document | Unreadable]:
     """Nothing for what is no document: requests, metadata, redirects, images, scripts."""
     if record.record_type == WarcRecordType.conversion:
         return [file.document(join_blocks(decode(record.reader.read()).split("\n")))]
@@ -62,12 +64,18 @@ def _contents(file: OpenFile, record: WarcRecord, block: bytes) -> Iterable[Docu
     else:
         return ()
     media_type = (media_type or "").partition(";")[0].strip().lower()
-    if not media_type.startswith((*_HTML_TYPES, *_SUFFIXES)):
+    is_text = media_type == "text/plain" and not _FOR_CRAWLERS.search(url)
+    if not (is_text or media_type.startswith((*_HTML_TYPES, *_SUFFIXES))):
         return ()
     body = read_whole(record.reader)
     if suffix := ".pdf" if body.startswith(b"%PDF-") else _SUFFIXES.get(media_type):
         return read_embedded(file, body, f"crawled{suffix}")
-    return () if body.startswith(_NOT_HTML) else [file.document(*main_content(_decoded(body, charset)))]
+    if body.startswith(_NOT_HTML):
+        return ()
+    text = _decoded(body, charset)
+    return (
+        read_embedded(file, text.encode(), "crawled.txt") if is_text else [file.document(*main_content(text))]
+    )
 
 
 def _decoded(body: bytes, charset: str | None) -> str:
