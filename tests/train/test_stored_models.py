@@ -12,11 +12,19 @@ FIXTURES = Path(__file__).parent.parent / "fixtures"
 V1_MODEL = FIXTURES / "v1" / "coref-model"
 
 
-@pytest.mark.parametrize("model", ["v1/coref-model", "v2/coref-model", "v3/coref-model", "v3/fast-model"])
+@pytest.mark.parametrize(
+    "model", ["v1/coref-model", "v2/coref-model", "v3/coref-model", "v3/fast-model", "v4/taught-model"]
+)
 @pytest.mark.parametrize("method", ["model", "paper", "tree"])
 def test_each_format_version_opens(model, method):
     chains = corefine.load(model=FIXTURES / model, method=method).resolve(TEXT).chains
     assert [[m.text for m in chain] for chain in chains] == [["Helen", "she"], ["a bicycle", "it"]]
+
+
+def test_a_stored_model_keeps_what_marks_taught_it():
+    mail = "From: Omar Haddad\nTo: Rita Gomez\nSubject: Ink\n\nDictated by Karl Weber.\n\nI have ordered ink."
+    found = corefine.load(model=FIXTURES / "v4" / "taught-model").resolve(mail)
+    assert ["Karl Weber", "I"] in [[mention.text for mention in chain] for chain in found.chains]
 
 
 def test_a_model_is_read_with_its_own_encoder():
