@@ -54,6 +54,7 @@ def examine(index: Path | None = None, model: Path | None = None) -> list[Findin
         _check("Dask", _extra("cluster", "distributed"), required=False),
         _check("service", _extra("serve", "fastapi", "uvicorn"), required=False),
         _check("training", partial(_import_all, ("lightgbm",), _NEEDS_OPENMP), required=False),
+        _check("fine-tuning", _extra("train", "torch", "transformers", "onnx"), required=False),
         _check("Lucene", _describe_lucene, required="lucene" in index_parts),
         _check("KenLM", check_kenlm, required="lm" in index_parts),
     ]

@@ -68,7 +68,7 @@ def test_a_collection_ties_those_who_share_a_sentence(out, tmp_path):
 
 def test_a_document_ties_speakers_to_their_addressees(out, tmp_path):
     ran = CliRunner().invoke(app, ["graph", str(out), "talk", "-o", str(tmp_path / "talk.graphml")])
-    assert "Wrote 2 ties among 3 entities" in ran.stderr
+    assert "Wrote 2 edges among 3 entities" in ran.stderr
     assert ties(tmp_path / "talk.graphml", "weight") == {
         ("Ann Lee", "Bo Ray"): (2,),
         ("the cook", "Ann Lee"): (1,),

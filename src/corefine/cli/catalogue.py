@@ -87,8 +87,8 @@ def graph(
     with progress_bars() as progress:
         sizes = write_graph(out, output, doc_id, min_mentions=min_mentions, force=force, progress=progress)
     files = " and ".join(map(str, graph_files(output)))
-    ties, entities = counted(sizes.n_edges, "tie"), counted(sizes.n_nodes, "entity", "entities")
-    say(f"Wrote {ties} among {entities} to {files}.")
+    edges, entities = counted(sizes.n_edges, "edge"), counted(sizes.n_nodes, "entity", "entities")
+    say(f"Wrote {edges} among {entities} to {files}.")
 
 
 @app.command(epilog="Example: corefine report out -o report")

@@ -134,7 +134,7 @@ def _say_verdict(outcome: "Outcome", n_kinds: int, output: Path, earlier: str) -
             f"new model {each.new:.1f}, {earlier} model {each.earlier:.1f}.{verdict}"
         )
     if taught:
-        say(f"In the texts of the held-out marks, {taught.moved:.1f}% of all mentions are linked otherwise.")
+        say(f"It changes the link of {taught.moved:.1f}% of all mentions in the held-out texts.")
     if any(each.is_worse or each.is_in_vain for each in outcome.comparisons):
         say(f"Keep to the {earlier} model, or train on more data.")
     elif len(outcome.comparisons) < n_kinds:

@@ -104,7 +104,7 @@ async function measureView(summary, route) {
   function lastLine() {
     const said = lastSaid();
     if (wereSkips.at(-1)) return "Last: skipped.";
-    if (!said) return "Cases are drawn at random from all that has not been corrected. Only those count here.";
+    if (!said) return "Cases are chosen at random from those that you have not corrected. Only your answers on this page count.";
     return [element("span", {}, "Last: ", inWords(said)), said.kind.startsWith("not_") && placeLink(said.places[0], "Point to the right one")];
   }
 

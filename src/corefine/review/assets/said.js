@@ -52,7 +52,7 @@ function correctionList(summary) {
   const known = new Set(summary.documents.map(({ id }) => id));
   function cells(said) {
     const [[id]] = said.places;
-    const about = [known.has(id) ? placeLink(said.places[0], id) : `${id} is not in these results`, said.record.sample && " · dealt at random"];
+    const about = [known.has(id) ? placeLink(said.places[0], id) : `${id} is not in these results`, said.record.sample && " · chosen at random"];
     return [[saidLine(said), element("small", {}, about), said.fault && element("small", { class: "fault" }, `Not applied: ${said.fault}`)]];
   }
   return element("div", { class: "sheet" }, element("h1", {}, "Corrections"), live("div", () => [
