@@ -27,6 +27,13 @@ def test_a_link_needs_nearly_even_odds(probability, antecedent):
     assert antecedents(subjects("Ann", "She"), (1, 0, probability)) == [None, antecedent]
 
 
+@pytest.mark.parametrize(("probability", "antecedent"), [(0.55, 0), (0.45, None)])
+def test_a_model_of_singletons_needs_even_odds(probability, antecedent):
+    discourse = subjects("Ann", "She")
+    discourse.traits["is_mention"] = np.ones(2)
+    assert antecedents(discourse, (1, 0, probability)) == [None, antecedent]
+
+
 def test_the_members_of_a_chain_vote_together():
     found = links(subjects("Ann", "She", "Sue", "She"), (1, 0, 0.9), (3, 2, 0.4), (3, 1, 0.3), (3, 0, 0.25))
     assert (found[3].antecedent, found[3].score) == (1, pytest.approx(0.55))

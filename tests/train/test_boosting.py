@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from corefine.numeric.trees import Forest
-from corefine.train.boosting import Booster, Choices, ranking_loss, ranking_slopes
+from corefine.train.boosting import Booster, Choices, ranking_loss, ranking_slopes, set_aside
 
 
 def sample(size, sign, seed):
@@ -45,3 +47,11 @@ def test_the_slopes_are_those_of_the_loss():
         for step in np.eye(6) * 1e-6
     ]
     assert ranking_slopes(scores, group, choices.right)[0] == pytest.approx(measured, abs=1e-4)
+
+
+def test_marks_that_lie_together_are_shared_between_learning_and_checking():
+    choices = sample(1200, 1, 0)
+    is_marked = choices.group < 24
+    aside = set_aside(replace(choices, kept=np.where(is_marked, np.nan, 0.5).astype(np.float32)))
+    assert len(set(choices.group[aside & is_marked])) == 8
+    assert aside[~is_marked].mean() == pytest.approx(1 / 3, abs=0.01)

@@ -19,7 +19,7 @@ from corefine.link.pairs import Scored
 from corefine.numeric.columns import Ints, among
 
 EAGERNESS = 1.6
-"""F1 is highest when a link is made at somewhat less than even odds."""
+"""Where singletons do not count, F1 is highest if a link is made at somewhat less than even odds."""
 # The models learned from short documents. Past this many tokens, a name that has stood before joins that
 # chain on less evidence than they ask, so that the chains of a long text stay whole.
 _OUT_OF_SIGHT = 400
@@ -55,10 +55,12 @@ def decode(discourse: Discourse, scored: Scored, characters: Characters) -> list
     """Each mention joins the chain whose members are most probable together, if that, times EAGERNESS, is
     more probable than having no antecedent. So one wrong link moves one mention and the
     pronouns that follow it. A name joins the chain of its character, whatever stands near it."""
+    # Only a model that learned from singletons has this trait.
+    eagerness = 1.0 if "is_mention" in discourse.traits else EAGERNESS
     scored = scored.only(np.lexsort((-scored.probability, scored.pairs.anaphor)))
     pairs = scored.pairs
     antecedents, probabilities = pairs.antecedent.data, scored.probability.data
-    needed = ((1 - np.bincount(pairs.anaphor, scored.probability, discourse.size)) / EAGERNESS).tolist()
+    needed = ((1 - np.bincount(pairs.anaphor, scored.probability, discourse.size)) / eagerness).tolist()
     bounds = pairs.anaphor.searchsorted(np.arange(discourse.size + 1)).tolist()
     chains, barred = _single_chains(discourse, characters), _barred_antecedents(discourse)
     forms, plain, places = characters.form.tolist(), characters.is_plain.tolist(), discourse.first.tolist()

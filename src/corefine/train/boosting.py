@@ -86,6 +86,16 @@ def ranking_loss(scores: NDArray, choices: Choices) -> float:
     return float(weight @ loss)
 
 
+def set_aside(choices: Choices) -> NDArray[np.bool_]:
+    """A third of the groups of which something is known, and a third of the others: a user's marks may
+    all lie in one stretch."""
+    aside, is_known = np.zeros(len(choices.group), dtype=bool), np.isnan(choices.kept)
+    for rows in (is_known, ~is_known):
+        groups, rank = np.unique(choices.group[rows], return_inverse=True)
+        aside[rows] = rank * _STRETCHES // max(len(groups), 1) % 3 == 1
+    return aside
+
+
 def most_useful(model_text: str) -> list[int]:
     """The numbers of a model's features, from the one whose splits gain most."""
     gains = lightgbm.Booster(model_str=model_text).feature_importance("gain")
@@ -148,7 +158,7 @@ class Booster:
             forest = Forest(text)
             choices = choices.with_columns(forest.feature_names)
             scores = start + forest.predict(choices.rows)
-        aside = choices.group * _STRETCHES // (choices.group.max(initial=0) + 1) % 3 == 1
+        aside = set_aside(choices)
         if aside.all() or not aside.any():
             return text
         seen, unseen = choices.only(~aside), choices.only(aside)

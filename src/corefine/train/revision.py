@@ -32,7 +32,7 @@ _SETTINGS: dict[str, Any] = {
     "lambda_l2": 2.0,
 }
 _SAMPLED_CHARS = 200_000
-_CLEAREST = 0.9
+_CLEAREST, _UNMARKED_WEIGHT = 0.75, 0.7
 
 
 @dataclass(frozen=True)
@@ -86,9 +86,8 @@ def train_on_marks(lessons: Sequence[Lesson], booster: Booster) -> str:
     """People correct only some of the errors that they pass, so the unmarked mentions hide more of them.
 
     A first forest tells what share was corrected where errors are clearest (Elkan and Noto 2008). If unmarked
-    mentions weigh half that share, a kind of link changes where most of that kind are wrong. But the estimate
-    is too low wherever no kind is always wrong, and then right links would change too. So it is raised to its
-    square root, unless there are confirmed links to speak for those.
+    mentions weigh half that share, a kind of link changes where most of that kind are wrong. They weigh
+    somewhat more, since the estimate is too low wherever no kind is always wrong.
     """
     parts = [choices for lesson in lessons for choices in (*lesson.marked, *lesson.unmarked)]
     if not any(lesson.marked for lesson in lessons):
@@ -101,9 +100,7 @@ def train_on_marks(lessons: Sequence[Lesson], booster: Booster) -> str:
     before, after = (_chance_of_right(each, marked) for each in (booster.earlier.get(FOREST, ""), text))
     gains = ((after - before) / (1 - before))[before < 0.5]
     share = float(np.quantile(gains, _CLEAREST).clip(0.02, 1)) if len(gains) else 1.0
-    confirmed = min((len(before) - len(gains)) / max(len(gains), 1), 1)
-    share **= (1 + confirmed) / 2
-    weight = (every.weight * np.where(is_marked, 1, share / 2)).astype(np.float32)
+    weight = (every.weight * np.where(is_marked, 1, share * _UNMARKED_WEIGHT)).astype(np.float32)
     return _grown(replace(every, weight=weight), booster)
 
 
