@@ -46,7 +46,7 @@ class _Plan:
         very much, time allows few passes, and short passages give more steps."""
         if n_chars < _MUCH_TEXT:
             return cls(4, (1.5e-4, 4e-4), 3, 5500)
-        return cls(12, (2.5e-4, 6e-4), *((4, 14_000) if n_chars < _VERY_MUCH_TEXT else (2, 4000)))
+        return cls(12, (2.5e-4, 6e-4), *((4, 14_000) if n_chars < _VERY_MUCH_TEXT else (3, 4000)))
 
 
 @dataclass(frozen=True)
