@@ -122,8 +122,9 @@ def _say_verdict(outcome: "Outcome", n_kinds: int, output: Path, earlier: str) -
         say(f"The new model gets {taught.n_right:,} of the {taught.n_marks:,} marks right.")
         if taught.n_unusable:
             say(
-                f"It could learn nothing from {taught.n_unusable:,}: speakers of words without an 'I', and "
-                "mentions that it does not find or compare. `corefine score` lists what is still wrong."
+                f"It could learn nothing from {taught.n_unusable:,} of the marks. They are on words that it "
+                "does not take for a mention, on mentions that it never compares, or on a quotation with "
+                "no 'I'. `corefine score` lists what is still wrong."
             )
     for each in outcome.comparisons:
         verdict = (

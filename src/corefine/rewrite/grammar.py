@@ -9,9 +9,9 @@ from corefine.parse.tags import FINITE_TAGS, PLURAL_TAGS, SUBJECTS
 from corefine.rewrite.chains import Chains
 from corefine.rewrite.contractions import Contractions, is_contraction
 from corefine.rewrite.forms import ALWAYS_POSSESSIVE, ENDINGS, Phrase, fitted
-from corefine.rewrite.hearers import may_mean_anyone
 from corefine.rewrite.idioms import is_fixed_wording
 from corefine.rewrite.verbs import agreeing_number, singular_verbs
+from corefine.speakers.generic_you import may_mean_anyone
 
 _FLOATING_QUANTIFIERS = word_set("both all each")
 _RECIPROCALS = (("each", "other"), ("one", "another"))

@@ -18,6 +18,7 @@ _GENERAL_HELPERS = word_set("can ca could 'd never always usually often sometime
 _GENERAL_VERBS = word_set("have get need want see find end look take go use")
 _PERSONAL_VERBS = word_set("thank mention mean say tell ask agree remember mind welcome join hear")
 _ATTITUDES = word_set("know wonder hope ask bet want understand wish")
+_SPEAKER = word_set("i me my we us our")
 _CROWDS = word_set("guys folks people all both two")
 _SHARES = word_set("some all many most one any each both either none those")
 _SURE, _LIKELY, _DOUBTFUL, _GENERIC = 0.97, 0.85, 0.3, 0.0
@@ -92,3 +93,44 @@ def _signs(syntax: Syntax, you: int) -> _Signs:
     is_rule = is_subject and (bool(helpers & _GENERAL_HELPERS) or syntax.lemmas[verb] in _GENERAL_VERBS)
     general = bool(helpers & _CONDITIONS) + is_rule
     return _Signs(False, general, is_inverted or with_me or ((is_past or is_personal) and general < 2))
+
+
+def may_mean_anyone(syntax: Syntax, you: int) -> bool:
+    """Stricter than `means_hearer`, since no name may stand for such a *you*. A general truth is in the
+    simple present or has a modal. It asks nothing and leaves the speaker out."""
+    verb = int(syntax.clause[you])
+    if syntax.labels[verb] in ("xcomp", "conj") and syntax.child(verb, SUBJECTS) < 0:
+        verb = int(syntax.clause[syntax.heads[verb]])
+    if _involves_speaker(syntax, verb):
+        return False
+    helpers = [child for child in syntax.children[verb] if syntax.labels[child] in ("aux", "auxpass")]
+    words = {syntax.lowers[child] for child in syntax.children[verb]}
+    if _is_question(syntax, you):
+        # "How do you spell it?"
+        return syntax.lowers[you - 2] == "how" and syntax.lowers[you - 1] in ("do", "can", "would")
+    finite = helpers[0] if helpers else verb
+    if syntax.tags[finite] == "VBD":
+        return False
+    if words & _CONDITIONS or _has_condition(syntax, verb):
+        return True
+    is_order = syntax.tags[verb] == "VB" and syntax.child(verb, SUBJECTS) < 0
+    if is_order:
+        return "please" not in words and syntax.lemmas[verb] != "thank"
+    has_aspect = syntax.tags[verb] in ("VBG", "VBN") and syntax.lowers[verb] != "got"
+    is_state = syntax.lemmas[verb] == "be" and syntax.heads[syntax.heads[you]] in (verb, syntax.heads[verb])
+    return syntax.tags[finite] == "MD" or not (has_aspect or is_state)
+
+
+def _involves_speaker(syntax: Syntax, verb: int) -> bool:
+    """As in "I sent you the file" and "you can call me"."""
+    return any(syntax.lowers[child] in _SPEAKER for child in syntax.children[verb])
+
+
+def _has_condition(syntax: Syntax, verb: int) -> bool:
+    clauses = (child for child in syntax.children[verb] if syntax.labels[child] == "advcl")
+    return any(syntax.lowers[syntax.left_edges[clause]] in _CONDITIONS for clause in clauses)
+
+
+def _is_question(syntax: Syntax, token: int) -> bool:
+    stop = int(syntax.sentence_starts[syntax.sentence[token] + 1])
+    return "?" in syntax.words[token : min(stop, token + _LONG_TOKENS)]
