@@ -28,7 +28,7 @@ from corefine.workers.progress import Progress
 
 _LATER_RATE = 0.6
 _DROPOUT = 0.1
-_MUCH_TEXT, _VERY_MUCH_TEXT = 300_000, 1_200_000
+_MUCH_TEXT = 1_200_000
 _CPU = torch.device("cpu")
 
 
@@ -42,11 +42,10 @@ class _Plan:
 
     @classmethod
     def of(cls, n_chars: int) -> "_Plan":
-        """Little text would make the lower layers forget. With more, long passages teach far links; with
-        very much, time allows few passes, and short passages give more steps."""
+        """Little text would make the lower layers forget. With much, short passages give more steps."""
         if n_chars < _MUCH_TEXT:
             return cls(4, (1.5e-4, 4e-4), 3, 5500)
-        return cls(12, (2.5e-4, 6e-4), *((4, 14_000) if n_chars < _VERY_MUCH_TEXT else (3, 4000)))
+        return cls(12, (2.5e-4, 6e-4), 3, 4000)
 
 
 @dataclass(frozen=True)
