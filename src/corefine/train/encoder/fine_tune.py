@@ -45,7 +45,7 @@ class _Plan:
         """Little text would make the lower layers forget. With much, short passages give more steps."""
         if n_chars < _MUCH_TEXT:
             return cls(4, (1.5e-4, 4e-4), 3, 5500)
-        return cls(12, (2.5e-4, 6e-4), 3, 4000)
+        return cls(12, (2.5e-4, 6e-4), 2, 4000)
 
 
 @dataclass(frozen=True)
