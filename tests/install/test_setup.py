@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 from importlib.machinery import ModuleSpec
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -56,7 +57,9 @@ def test_a_failed_step_names_its_log():
 
 def test_doctor_finds_everything_after_a_full_setup():
     result = CliRunner().invoke(app, ["doctor"])
-    assert {line.split()[0] for line in result.stdout.splitlines()} == {"ok"}
+    lacking = [line.split()[:2] for line in result.stdout.splitlines() if not line.startswith("ok")]
+    # Only `make setup-train` installs PyTorch.
+    assert lacking == ([] if find_spec("torch") else [["optional", "fine-tuning"]])
     assert result.exit_code == 0
 
 
