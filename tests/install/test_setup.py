@@ -57,9 +57,10 @@ def test_a_failed_step_names_its_log():
 
 def test_doctor_finds_everything_after_a_full_setup():
     result = CliRunner().invoke(app, ["doctor"])
-    lacking = [line.split()[:2] for line in result.stdout.splitlines() if not line.startswith("ok")]
     # Only `make setup-train` installs PyTorch.
-    assert lacking == ([] if find_spec("torch") else [["optional", "fine-tuning"]])
+    state = "ok" if find_spec("torch") else "optional"
+    assert re.findall(r"(?m)^(\w+) +fine-tuning", result.stdout) == [state]
+    assert {line.split()[0] for line in result.stdout.splitlines() if "fine-tuning" not in line} == {"ok"}
     assert result.exit_code == 0
 
 
